@@ -1,0 +1,1 @@
+"""Grade convexity and gradient-descent homework."""

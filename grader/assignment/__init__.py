@@ -1,0 +1,1 @@
+"""Read an assignment: its YAML, its own Python and its locked cases."""

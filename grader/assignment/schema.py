@@ -1,0 +1,110 @@
+"""The shape of assignment.yaml. The JSON Schema for editors is generated from these classes."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+
+Points = Annotated[float, Meta(ge=0, le=1e6)]
+Count = Annotated[int, Meta(ge=0, le=500)]
+Tolerance = Annotated[float, Meta(ge=0, le=1e6)]
+Name = Annotated[str, Meta(min_length=1)]
+Problem = Literal["value", "type", "shape", "raised", "modified", "budget", "stopped", "state"]
+
+
+class Section(Struct, forbid_unknown_fields=True, kw_only=True, omit_defaults=True):
+    """A mapping in the YAML. A key that it does not declare is an error."""
+
+
+class Closeness(Section):
+    """Each entry may be off by max(atol, rtol * the largest expected entry in size).
+
+    With neither given, both are 1e-7. With one given, the other is 0.
+    """
+
+    rtol: Tolerance | None = None
+    atol: Tolerance | None = None
+
+
+class Expect(Section):
+    """How a result is judged: against the reference, against a bound, or by a function."""
+
+    reference: Closeness | None = None
+    error: str = ""
+    at_most: str | float = ""
+    # The relative slack that ``at_most`` gets for rounding.
+    slack: Tolerance = 1e-6
+    check: str = ""
+
+
+class Test(Section):
+    """A named group of cases, passed or failed whole."""
+
+    name: Name
+    points: Points
+    given: dict[str, Any] | list[dict[str, Any]] = []
+    # How many cases each entry of ``given`` supplies, unless it says so itself.
+    public: Count = 3
+    hidden: Count = 5
+    cases: list[dict[str, Any]] = []
+    hidden_cases: list[dict[str, Any]] = []
+    expect: Expect | None = None
+    withdraw: list[str] = []
+    waive: bool = False
+
+
+class Hint(Section):
+    """What to say when a failure shows a symptom."""
+
+    name: Name
+    say: Name
+    problem: Problem | list[Problem] = "value"
+    # Must hold on the failing case.
+    when: str = ""
+    # Must hold on every public case of the function, passed or failed.
+    always: str = ""
+    mistakes: list[str] = []
+
+
+class Function(Section):
+    """One function that students write."""
+
+    signature: Name
+    prompt: Name
+    tests: Annotated[list[Test], Meta(min_length=1)]
+    reference: str = ""
+    # The handout's account of what the cases promise, and where grading departs from lectures.
+    promises: str = ""
+    erratum: str = ""
+    # Expressions that every case must meet, checked when it is locked.
+    require: list[str] = []
+    budget: dict[str, str | int] = {}
+    seconds: Annotated[float, Meta(gt=0, le=600)] = 2.0
+    expect: Expect | None = None
+    forbid: list[str] = []
+    plot: Literal["convergence", "path", "chord"] | None = None
+    hints: list[Hint] = []
+
+
+class Late(Section):
+    """A late policy. The penalty is a percentage of the score for each day begun."""
+
+    due: Annotated[datetime, Meta(tz=True)]
+    percent_a_day: Annotated[float, Meta(ge=0, le=100)]
+    grace_minutes: Annotated[float, Meta(ge=0, le=1e6)] = 0
+
+
+class Spec(Section):
+    """A whole assignment."""
+
+    grader: Literal[1]
+    title: Name
+    functions: Annotated[dict[str, Function], Meta(min_length=1)]
+    file: Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*\.py$")] = "solution.py"
+    introduction: str = ""
+    seed: int | str = 0
+    packages: list[str] = []
+    visibility: Literal["visible", "hidden", "after_due_date", "after_published"] = (
+        "after_published"
+    )
+    late: Late | None = None

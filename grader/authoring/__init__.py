@@ -1,0 +1,1 @@
+"""Make, lock, verify and package assignments. Never part of a kit."""

@@ -1,0 +1,1 @@
+"""What pytest and notebooks load once there is an assignment to grade."""

@@ -1,0 +1,1 @@
+"""Turn files, notebooks, archives and LMS downloads into submissions."""

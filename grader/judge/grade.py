@@ -1,0 +1,115 @@
+"""A grade as plain data: the judge writes it, and every report reads it."""
+
+import math
+from collections.abc import Iterable
+from typing import Literal
+
+from msgspec import Struct
+
+
+class Series(Struct, frozen=True):
+    """Finite points to draw, joined by a line or not."""
+
+    label: str
+    role: Literal["yours", "right", "bound", "function"]
+    x: list[float]
+    y: list[float]
+    joined: bool = True
+
+
+class Figure(Struct, frozen=True):
+    """A plot, not yet drawn. Values on a logarithmic axis are positive."""
+
+    title: str
+    x_label: str
+    y_label: str
+    series: list[Series]
+    log_x: bool = False
+    log_y: bool = False
+
+
+class Failure(Struct, frozen=True):
+    """Why one case failed."""
+
+    headline: str
+    # Labelled facts: ("Yours", "0.5"), ("Expected", "0.25").
+    details: list[tuple[str, str]] = []
+    case_id: str = ""
+    # Python that repeats the failure. If it is too large to print, ``script`` is the
+    # relative path under which pytest and the class's results save it.
+    example: str = ""
+    script: str = ""
+    traceback: list[str] = []
+    # The hint's short name, by which a class report counts it, and its text.
+    mistake: str = ""
+    hint: str = ""
+    printed: str = ""
+    figure: Figure | None = None
+
+
+class TestResult(Struct, frozen=True):
+    """One test. Until grades are published, students may see ``public`` and nothing else.
+
+    Hidden cases are not run once a public one has failed.
+    """
+
+    name: str
+    points: float
+    public: Failure | None = None
+    hidden: Failure | None = None
+    # What the public cases printed.
+    printed: str = ""
+    # The instructor gave these points to everyone.
+    waived: bool = False
+
+    @property
+    def failure(self) -> Failure | None:
+        return self.public or self.hidden
+
+    @property
+    def score(self) -> float:
+        return self.points if self.waived or self.failure is None else 0.0
+
+
+class FunctionResult(Struct, frozen=True):
+    """One function's tests. If it is not ``started``, each has a one-line public failure."""
+
+    name: str
+    tests: list[TestResult]
+    started: bool = True
+    # Drawn from public cases only.
+    summary: Figure | None = None
+
+    @property
+    def score(self) -> float:
+        return total(test.score for test in self.tests)
+
+    @property
+    def max_score(self) -> float:
+        return total(test.points for test in self.tests)
+
+
+class Grade(Struct, frozen=True):
+    """One submission's result."""
+
+    title: str
+    revision: str
+    functions: list[FunctionResult]
+    # Top-level statements that failed, a line each, and what the top level printed.
+    notes: list[str] = []
+    printed: str = ""
+    # True in a kit, whose lock lacks the hidden cases.
+    public_only: bool = False
+
+    @property
+    def score(self) -> float:
+        return total(function.score for function in self.functions)
+
+    @property
+    def max_score(self) -> float:
+        return total(function.max_score for function in self.functions)
+
+
+def total(points: Iterable[float]) -> float:
+    """Add points without the rounding dust that 0.1 + 0.2 would put in a gradebook."""
+    return round(math.fsum(points), 6)

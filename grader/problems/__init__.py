@@ -1,0 +1,1 @@
+"""Functions, matrices and hard instances, each built with its certificate."""

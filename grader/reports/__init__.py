@@ -1,0 +1,1 @@
+"""Turn grades into text, results.json, spreadsheets and HTML."""

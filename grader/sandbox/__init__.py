@@ -1,0 +1,1 @@
+"""Run untrusted code in confined worker processes that hold only numbers."""

@@ -1,0 +1,94 @@
+"""What the judge gives to a worker's call, and what can come of it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from msgspec import Struct
+
+
+@dataclass(frozen=True)
+class Served:
+    """An oracle that stays in the judge. The student's function gets a proxy for it.
+
+    With a ``dimension`` it takes one vector: ``answer`` receives that vector's float64 bytes and
+    returns those of a result of ``shape``, where ``()`` is a float. Without one, ``answer``
+    receives a tuple of plain values and returns a plain value. ``points`` says how many
+    different points were asked for so far, and each earns the student more time.
+    """
+
+    name: str
+    answer: Callable[[Any], Any]
+    points: Callable[[], int]
+    dimension: int | None = None
+    shape: tuple[int, ...] = ()
+
+
+class Refused(Exception):
+    """Raised by ``Served.answer`` to make the proxy raise ValueError in the student's code."""
+
+
+class Opaque(Struct, frozen=True):
+    """Stands for a returned object that is not plain data, such as a generator."""
+
+    type_name: str
+
+
+class Frame(Struct, frozen=True):
+    """One line of the student's own code in a traceback."""
+
+    label: str
+    line: int
+    function: str
+    text: str
+
+
+class Returned(Struct, frozen=True):
+    """The call returned ``value`` and changed the arguments at the positions ``modified``."""
+
+    value: Any
+    modified: tuple[int, ...] = ()
+    printed: str = ""
+    used_randomness: bool = False
+
+
+class Raised(Struct, frozen=True):
+    """The call raised. For a NameError, ``missing_name`` is the name that was not defined."""
+
+    type_name: str
+    message: str
+    frames: tuple[Frame, ...] = ()
+    missing_name: str = ""
+    printed: str = ""
+    used_randomness: bool = False
+
+
+class Stopped(Struct, frozen=True):
+    """The worker is gone. ``reason`` completes the sentence "Your function ..."."""
+
+    kind: Literal["timeout", "crash", "limit", "protocol"]
+    reason: str
+    printed: str = ""
+
+
+Outcome = Returned | Raised | Stopped
+
+
+class LoadProblem(Struct, frozen=True):
+    """A top-level statement that failed. ``reason`` completes the sentence "Line 3 ..."."""
+
+    label: str
+    line: int
+    text: str
+    reason: str
+    # What the statement would have defined; "*" after a star import.
+    names: tuple[str, ...] = ()
+
+
+class Loading(Struct, frozen=True):
+    """What running a program's top level came to. A stub's body only passes or raises."""
+
+    functions: dict[str, Literal["defined", "stub", "missing", "not callable"]]
+    problems: tuple[LoadProblem, ...] = ()
+    printed: str = ""
+    used_randomness: bool = False

@@ -1,0 +1,17 @@
+"""A submission's code, as the source text that a worker receives."""
+
+from msgspec import Struct
+
+
+class Source(Struct, frozen=True):
+    """One file or notebook cell. Messages call it by ``label``: "hw.ipynb, cell 3"."""
+
+    label: str
+    text: str
+
+
+class Program(Struct, frozen=True):
+    """The main module, as one file or as cells in order, and its helpers by dotted name."""
+
+    main: tuple[Source, ...]
+    modules: dict[str, Source] = {}

@@ -1,0 +1,1 @@
+"""The model solution: convexity tests, and descent with its bounds."""

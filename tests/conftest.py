@@ -1,0 +1,42 @@
+"""Fixtures that run the installed commands as users do."""
+
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("quick", derandomize=True, database=None, deadline=None, max_examples=40)
+settings.load_profile("quick")
+
+ROOT = Path(__file__).parent.parent
+
+
+def _runner(command):
+    def run(*arguments, **options):
+        words = [Path(sys.executable).with_name(command), *map(str, arguments)]
+        return subprocess.run(words, capture_output=True, encoding="utf-8", **options)
+
+    return run
+
+
+@pytest.fixture(scope="session")
+def grader():
+    return _runner("grader")
+
+
+@pytest.fixture(scope="session")
+def run_pytest():
+    return _runner("pytest")
+
+
+@pytest.fixture(scope="session")
+def root():
+    return ROOT
+
+
+@pytest.fixture(scope="session")
+def right_answer():
+    """The source of a solution to convex-gd that gets full marks."""
+    return (ROOT / "examples" / "class" / "ada_example.py").read_text("utf-8")
