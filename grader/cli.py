@@ -1,0 +1,161 @@
+"""The ``grader`` command. Each subcommand imports what it needs, so that --help is quick."""
+
+import io
+import os
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from grader.errors import GraderFault, UserError
+
+PATH = click.Path(path_type=Path, readable=False)
+BLAS_THREADS = ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS")
+
+
+class Commands(click.Group):
+    """Ends on bad input with one line instead of a traceback."""
+
+    def invoke(self, ctx: click.Context) -> Any:
+        try:
+            return super().invoke(ctx)
+        except BrokenPipeError:
+            raise  # click ends quietly when the reader of its output has left.
+        except (UserError, GraderFault, OSError) as error:
+            from grader.reports.text import printable
+
+            raise click.ClickException(printable(str(error))) from error
+
+
+@click.group(cls=Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="convex-grader")
+def main() -> None:
+    """Grade convexity and gradient-descent homework.
+
+    ASSIGNMENT is a folder, or a name from `grader list`.
+    """
+    # The matrices are tiny, so BLAS threads only cost time, and they make forking unsafe.
+    os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+@main.command()
+@click.argument("assignment")
+@click.argument("submissions", type=PATH)
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="Where the results go.")
+@click.option(
+    "--jobs",
+    type=click.IntRange(1, 256),
+    metavar="N",
+    help="How many students to grade at once. Default: one for each core, up to 8.",
+)
+@click.option(
+    "--gradebook",
+    type=PATH,
+    metavar="CSV",
+    help="A Canvas gradebook or Moodle worksheet to fill in, as DIR/gradebook.csv.",
+)
+@click.option("--column", metavar="TITLE", help="The gradebook's column to fill in.")
+@click.option("--scale", is_flag=True, help="Scale scores to that column's maximum.")
+@click.option("--overwrite", is_flag=True, help="Change grades that the column already has.")
+@click.option(
+    "--adjust",
+    type=PATH,
+    metavar="CSV",
+    help="Extensions and manual points. Later runs into DIR remember them.",
+)
+@click.option(
+    "--unconfined",
+    is_flag=True,
+    help="Let students' code reach your files and network. Only for code that you trust.",
+)
+def grade(**options: Any) -> None:
+    """Grade a class.
+
+    SUBMISSIONS is an LMS download, a folder or zip with one entry a student, or one file.
+    Running again into the same DIR grades only what changed.
+    """
+    for name in ("column", "scale", "overwrite"):
+        if options[name] and not options["gradebook"]:
+            raise UserError(f"--{name} needs --gradebook.")
+    from grader.batch.run import Request, grade_class
+
+    sys.exit(0 if grade_class(Request(**options)) else 1)
+
+
+@main.command("list")
+def list_assignments() -> None:
+    """List the bundled assignments."""
+    from grader.assignment.locate import bundled_names, bundled_root
+    from grader.assignment.reading import read_spec
+
+    names = bundled_names()
+    for name in names:
+        spec = read_spec(bundled_root() / "assignments" / name)
+        click.echo(f"{name:{max(map(len, names))}}  {spec.title} ({len(spec.functions)} functions)")
+
+
+@main.command()
+@click.argument("assignment")
+@click.option("--out", type=PATH, required=True, metavar="DIR", help="Where the kit goes.")
+@click.option("--update", is_flag=True, help="Renew the kit in DIR, and keep the student's work.")
+def kit(assignment: str, out: Path, update: bool) -> None:
+    """Write the folder that students receive."""
+    from grader.assignment.loading import load_assignment
+    from grader.authoring.kit import write_kit
+
+    write_kit(load_assignment(assignment), out, update=update)
+    click.echo(f"Wrote the kit to {out}")
+
+
+@main.command()
+@click.argument("assignment")
+@click.option("--out", type=PATH, required=True, metavar="ZIP", help="The zip to write.")
+def gradescope(assignment: str, out: Path) -> None:
+    """Write the autograder to upload to Gradescope."""
+    from grader.assignment.loading import load_assignment
+    from grader.authoring.gradescope import write_autograder
+
+    write_autograder(load_assignment(assignment), out)
+    click.echo(f"Wrote the autograder to {out}")
+
+
+@main.command()
+@click.argument("folder", type=PATH, metavar="DIR")
+@click.option("--from", "source", metavar="ASSIGNMENT", help="Start from a copy of this one.")
+def new(folder: Path, source: str | None) -> None:
+    """Start an assignment of your own."""
+    from grader.authoring.new import new_assignment
+
+    new_assignment(folder, source)
+    click.echo(f"Wrote {folder / 'assignment.yaml'}. After editing it, run: grader lock {folder}")
+
+
+@main.command()
+@click.argument("assignment", default=".")
+def lock(assignment: str) -> None:
+    """Generate an assignment's cases and store them."""
+    from grader.assignment.locate import find_folder
+    from grader.authoring.lock import lock_assignment
+
+    lock_assignment(find_folder(assignment), click.echo)
+
+
+@main.command()
+@click.argument("assignment", default=".")
+def verify(assignment: str) -> None:
+    """Check that right answers pass and known mistakes fail."""
+    from grader.assignment.locate import find_folder
+    from grader.authoring.verify import verify_assignment
+
+    sys.exit(0 if verify_assignment(find_folder(assignment), click.echo) else 1)
+
+
+@main.command()
+def schema() -> None:
+    """Print the JSON Schema of assignment.yaml, for editors."""
+    from grader.assignment.json_schema import json_schema
+
+    click.echo(json_schema())

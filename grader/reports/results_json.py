@@ -1,0 +1,112 @@
+"""A record in Gradescope's results.json format.
+
+Gradescope hides only whole entries, so each test has two: a visible one for its public cases,
+worth 0 of 0, and the scored one. Neither the visible entries nor the top-level output may depend
+on a hidden case, and so neither may depend on the score.
+"""
+
+from typing import Any
+
+from grader.assignment.schema import Spec
+from grader.judge.grade import TestResult
+from grader.reports.record import Record
+from grader.reports.text import failure_text, printable
+
+STILL_TO_COME = {
+    "visible": "Each test has an entry for its public cases, and one for its points.",
+    "after_published": "You will see your points when grades are published.",
+    "after_due_date": "You will see your points after the last due date.",
+    "hidden": "Your points are not shown here.",
+}
+
+
+def results_json(record: Record, spec: Spec) -> dict[str, Any]:
+    """The top-level score is the record's, so it is None where a person must decide."""
+    grade = record.grade
+    entries = []
+    for number, function in enumerate(grade.functions if grade else [], 1):
+        for part, test in enumerate(function.tests, 1):
+            entries += _test_entries(function.name, test, f"{number}.{part}", spec.visibility)
+    entries += [
+        {
+            "name": "Adjustment",
+            "score": adjustment.points,
+            "max_score": 0,
+            "output": printable(adjustment.reason),
+            "tags": ["adjustment of the total"],
+            "visibility": spec.visibility,
+        }
+        for adjustment in record.adjustments
+    ]
+    return {
+        "score": record.score,
+        "output": _overview(record, spec),
+        "output_format": "text",
+        "test_output_format": "text",
+        "test_name_format": "text",
+        "stdout_visibility": "hidden",
+        "extra_data": {"status": record.status, "revision": grade.revision if grade else None},
+        "tests": entries,
+    }
+
+
+def _test_entries(
+    function: str, test: TestResult, number: str, visibility: str
+) -> list[dict[str, Any]]:
+    if test.public:
+        public_output = failure_text(function, test.public)
+    else:
+        public_output = "The public cases pass."
+        if test.printed:
+            public_output += f"\nYour code printed:\n{printable(test.printed)}"
+
+    if test.waived:
+        scored_output = "Everyone gets these points."
+    elif test.public:
+        scored_output = "A public case failed. Its entry above says why."
+    elif test.hidden:
+        scored_output = f"A hidden case failed.\n{failure_text(function, test.hidden)}"
+    else:
+        scored_output = "The public and hidden cases pass."
+
+    return [
+        {
+            "name": f"{function}: {test.name} (public cases)",
+            "number": f"{number}.1",
+            "score": 0,
+            "max_score": 0,
+            "status": "failed" if test.public else "passed",
+            "output": public_output,
+            "tags": [function],
+            "visibility": "visible",
+        },
+        {
+            "name": f"{function}: {test.name}",
+            "number": f"{number}.2",
+            "score": test.score,
+            "max_score": test.points,
+            "status": "passed" if test.waived or not test.failure else "failed",
+            "output": scored_output,
+            "tags": [function],
+            "visibility": visibility,
+        },
+    ]
+
+
+def _overview(record: Record, spec: Spec) -> str:
+    reasons = [adjustment.reason for adjustment in record.adjustments]
+    grade = record.grade
+    if grade is None:
+        return "\n".join(map(printable, [f"Not graded. {record.reason}", *reasons]))
+    tests = [test for function in grade.functions for test in function.tests]
+    passed = sum(test.public is None for test in tests)
+    lines = [
+        f"{grade.title}, revision {grade.revision}",
+        f"Your code passes the public cases of {passed} of {len(tests)} tests.",
+        "A test earns its points if its hidden cases pass too. " + STILL_TO_COME[spec.visibility],
+        *reasons,
+        *grade.notes,
+    ]
+    if grade.printed:
+        lines += ["When it was loaded, your code printed:", grade.printed]
+    return "\n".join(map(printable, lines))
