@@ -1,9 +1,13 @@
 """The shape of assignment.yaml. The JSON Schema for editors is generated from these classes."""
 
+import re
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
+
+# module:function, which in a borrowed function has its assignment's name and a slash in front.
+PYTHON_NAME = re.compile(r"(?:([\w-]+)/)?([A-Za-z_][\w.]*):([A-Za-z_]\w*)")
 
 Points = Annotated[float, Meta(ge=0, le=1e6)]
 Count = Annotated[int, Meta(ge=0, le=500)]
@@ -49,8 +53,12 @@ class Test(Section):
     cases: list[dict[str, Any]] = []
     hidden_cases: list[dict[str, Any]] = []
     expect: Expect | None = None
-    withdraw: list[str] = []
+    # Gives everyone the points.
     waive: bool = False
+
+    @property
+    def entries(self) -> list[dict[str, Any]]:
+        return self.given if isinstance(self.given, list) else [self.given]
 
 
 class Hint(Section):
@@ -84,6 +92,14 @@ class Function(Section):
     forbid: list[str] = []
     plot: Literal["convergence", "path", "chord"] | None = None
     hints: list[Hint] = []
+    # The ids of cases that no longer count.
+    withdraw: list[str] = []
+    # Set by ``from``: the lending assignment, and the keys given here that shape cases.
+    origin: str = ""
+    overrides: dict[str, Any] = {}
+
+    def expect_of(self, test: Test) -> Expect:
+        return test.expect or self.expect or Expect(reference=Closeness())
 
 
 class Late(Section):

@@ -1,0 +1,114 @@
+"""One case, and its spelling in JSON."""
+
+import base64
+import hashlib
+import json
+from dataclasses import dataclass
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from grader.errors import UserError
+from grader.problems.oracle import Oracle, oracle
+
+# Longer arrays are stored once, by digest: a function and its gradient share their matrix.
+_INLINE_ENTRIES = 16
+_DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1"}
+
+Pool = dict[str, str]
+
+
+@dataclass(frozen=True, eq=False)
+class Case:
+    """The arguments by name, facts such as ``f_star``, and what the reference returned."""
+
+    id: str
+    values: dict[str, Any]
+    expected: Any = None
+
+    @property
+    def seed(self) -> int:
+        return int(self.id[1:], 16)
+
+    @cached_property
+    def size(self) -> int:
+        """How much there is to read. Cases run smallest first."""
+        pool: Pool = {}
+        text = json.dumps([encode(self.values, pool), encode(self.expected, pool)])
+        return len(text) + sum(map(len, pool.values()))
+
+
+def digest(data: Any) -> str:
+    return hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()[:16]
+
+
+def make_case(values: dict[str, Any], expected: Any = None) -> Case:
+    """Build a case from values as they will be once stored and read back."""
+    pool: Pool = {}
+    stored = encode(values, pool)
+    # The letter keeps YAML from reading an id such as 123e4567 as a number.
+    return Case(
+        f"c{digest(stored)[:7]}", decode(stored, pool), decode(encode(expected, pool), pool)
+    )
+
+
+def encode(value: Any, pool: Pool) -> Any:
+    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
+        value = value.item()
+    if value is None or isinstance(value, bool | int | float | str):
+        return value
+    if isinstance(value, list):
+        return [encode(item, pool) for item in value]
+    if isinstance(value, tuple):
+        return {"tuple": encode(list(value), pool)}
+    if isinstance(value, dict):
+        return {"dict": [encode(list(pair), pool) for pair in value.items()]}
+    if isinstance(value, np.ndarray) and value.dtype.kind in _DTYPES:
+        array = value.astype(_DTYPES[value.dtype.kind])
+        head = {"array": array.dtype.str, "shape": list(array.shape)}
+        if array.size <= _INLINE_ENTRIES:
+            return {**head, "entries": array.ravel().tolist()}
+        text = base64.b64encode(array.tobytes()).decode()
+        pool[key := digest(text)] = text
+        return {**head, "stored": key}
+    if isinstance(value, FunctionType):
+        value = oracle(value)
+    if isinstance(value, Oracle):
+        return {
+            "oracle": value.name,
+            "source": value.source,
+            "constants": encode(value.constants, pool),
+            "dimension": value.dimension,
+            "shape": list(value.shape),
+            "scalar": value.scalar,
+        }
+    raise UserError(
+        f"a case cannot hold a {type(value).__name__}: use numbers, strings, lists, tuples, "
+        "dictionaries, numeric arrays and functions"
+    )
+
+
+def decode(data: Any, pool: Pool) -> Any:
+    if isinstance(data, list):
+        return [decode(item, pool) for item in data]
+    if not isinstance(data, dict):
+        return data
+    if "tuple" in data:
+        return tuple(decode(data["tuple"], pool))
+    if "dict" in data:
+        return dict(decode(data["dict"], pool))
+    if "array" in data:
+        if "entries" in data:
+            array = np.array(data["entries"], data["array"])
+        else:
+            array = np.frombuffer(base64.b64decode(pool[data["stored"]]), data["array"])
+        array = array.reshape(data["shape"])
+        # One case serves a whole class, so no check or oracle may change it.
+        array.flags.writeable = False
+        return array
+    constants, shape = decode(data["constants"], pool), tuple(data["shape"])
+    return Oracle(
+        data["oracle"], data["source"], constants, data["dimension"], shape, data["scalar"]
+    )

@@ -1,0 +1,112 @@
+"""Turn assignment.yaml into a checked Spec, or an error that names the line."""
+
+import ast
+import keyword
+import re
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from grader.assignment.borrowing import borrow_functions
+from grader.assignment.document import Document, Location, nearest, read_document
+from grader.assignment.locate import SPEC_FILE
+from grader.assignment.schema import PYTHON_NAME, Expect, Function, Spec
+from grader.assignment.signature import parse_signature
+
+
+def read_spec(folder: Path) -> Spec:
+    return spec_of(read_document(folder / SPEC_FILE))
+
+
+def spec_of(document: Document) -> Spec:
+    data = borrow_functions(document)
+    try:
+        spec = msgspec.convert(data, Spec)
+    except msgspec.ValidationError as error:
+        raise document.error(*_explain(data, msgspec.inspect.type_info(Spec), (), error)) from None
+    for name, function in spec.functions.items():
+        _check_function(document, name, function)
+    return spec
+
+
+def _explain(data: Any, shape: Any, at: Location, error: Exception) -> tuple[Location, str]:
+    """Descend to the innermost value that is wrong: msgspec's own path omits mapping keys."""
+    inspect = msgspec.inspect
+    for option in shape.types if isinstance(shape, inspect.UnionType) else [shape]:
+        option = option.type if isinstance(option, inspect.Metadata) else option
+        if isinstance(option, inspect.StructType) and isinstance(data, dict):
+            fields = {field.encode_name: field for field in msgspec.structs.fields(option.cls)}
+            for key in data:
+                if key not in fields:
+                    return (*at, str(key)), f"unknown key {key!r}{nearest(key, fields)}"
+            children = [(key, value, fields[key].type) for key, value in data.items()]
+        elif isinstance(option, inspect.DictType) and isinstance(data, dict):
+            children = [(key, value, _struct(option.value_type)) for key, value in data.items()]
+        elif isinstance(option, inspect.ListType) and isinstance(data, list):
+            children = [(key, value, _struct(option.item_type)) for key, value in enumerate(data)]
+        elif isinstance(option, inspect.LiteralType):
+            return at, f"{at[-1]} cannot be {data!r}{nearest(data, map(str, option.values))}"
+        else:
+            continue
+        for key, value, kind in children:
+            try:
+                msgspec.convert(value, kind)
+            except msgspec.ValidationError as inner:
+                return _explain(value, inspect.type_info(kind), (*at, key), inner)
+    message = re.sub(r" - at `.*", "", str(error)).replace("`object`", "a mapping")
+    message = message.replace("Object missing required field", "missing the key")
+    subject = next((key for key in reversed(at) if isinstance(key, str)), "the file")
+    return at, f"{subject}: {message[0].lower()}{message[1:]}"
+
+
+def _struct(shape: Any) -> Any:
+    return shape.cls if isinstance(shape, msgspec.inspect.StructType) else Any
+
+
+def _check_function(document: Document, name: str, function: Function) -> None:
+    at = ("functions", name)
+    if not name.isidentifier() or keyword.iskeyword(name):
+        raise document.error(at, f"{name!r} cannot be the name of a Python function")
+    try:
+        parameters = parse_signature(function.signature).parameters
+    except ValueError as error:
+        raise document.error((*at, "signature"), f"signature: {error}") from None
+    for oracle, points in function.budget.items():
+        if oracle not in parameters:
+            message = f"{name} has no parameter {oracle!r}{nearest(oracle, parameters)}"
+            raise document.error((*at, "budget", oracle), message)
+        _check_rule(document, (*at, "budget", oracle), points)
+    if function.reference and not PYTHON_NAME.fullmatch(function.reference):
+        raise document.error((*at, "reference"), "write the reference as module:function")
+    for position, rule in enumerate(function.require):
+        _check_rule(document, (*at, "require", position), rule)
+    for position, hint in enumerate(function.hints):
+        _check_rule(document, (*at, "hints", position, "when"), hint.when)
+        _check_rule(document, (*at, "hints", position, "always"), hint.always)
+    _check_expect(document, (*at, "expect"), function.expect)
+    for position, test in enumerate(function.tests):
+        here = (*at, "tests", position)
+        if any(test.name == earlier.name for earlier in function.tests[:position]):
+            raise document.error(here, f"{name} has two tests called {test.name!r}")
+        _check_expect(document, (*here, "expect"), test.expect)
+
+
+def _check_expect(document: Document, at: Location, expect: Expect | None) -> None:
+    if expect is None:
+        return
+    if bool(expect.error) != (expect.at_most != ""):
+        raise document.error(at, "error and at_most go together")
+    if (expect.reference is not None) + bool(expect.error) + bool(expect.check) != 1:
+        raise document.error(at, "expect takes one of reference, error with at_most, or check")
+    for key in ("error", "at_most", "check"):
+        _check_rule(document, (*at, key), getattr(expect, key))
+
+
+def _check_rule(document: Document, at: Location, rule: str | float) -> None:
+    if isinstance(rule, str) and rule and not PYTHON_NAME.fullmatch(rule):
+        try:
+            ast.parse(f"({rule}\n)", mode="eval")
+        except SyntaxError as error:
+            message = f"{rule!r} is neither an expression nor module:function ({error.msg})"
+            raise document.error(at, message) from None

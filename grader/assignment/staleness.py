@@ -1,0 +1,51 @@
+"""What a lock depends on, and whether any of that has changed."""
+
+from pathlib import Path
+
+from grader.assignment.case import digest
+from grader.assignment.lockfile import Lock
+from grader.assignment.schema import Function, Spec, Test
+from grader.assignment.signature import parse_signature
+
+ANSWER_FOLDERS = ("mistakes", "alternatives")
+
+
+def recipe(spec: Spec, function: Function, test: Test) -> str:
+    """Digest the YAML that shapes a test's cases: not its points, prompt, hints or tolerance."""
+    if function.origin:
+        # What is borrowed may change with an upgrade, which must leave the lock valid.
+        return digest([spec.seed, function.origin, function.overrides])
+    signature = parse_signature(function.signature)
+    return digest(
+        [
+            [spec.seed, signature.parameters, signature.kinds, function.require],
+            [test.entries, test.public, test.hidden, test.cases, test.hidden_cases],
+        ]
+    )
+
+
+def file_digest(path: Path) -> str:
+    return digest(path.read_bytes().decode("latin-1").splitlines()) if path.is_file() else ""
+
+
+def answer_files(folder: Path) -> list[Path]:
+    return sorted(path for name in ANSWER_FOLDERS for path in folder.glob(f"{name}/*/*.py"))
+
+
+def why_stale(folder: Path, spec: Spec, lock: Lock) -> str:
+    """The first change that the lock has not seen, or ""."""
+    for name, function in spec.functions.items():
+        for test in function.tests:
+            locked = lock.tests.get(name, {}).get(test.name)
+            if locked is None:
+                return f"{name} has a new test, {test.name!r}"
+            if not lock.sealed_revision and locked.recipe != recipe(spec, function, test):
+                return f"the cases of {name}'s test {test.name!r} were edited"
+            if not lock.sealed_revision and locked.reference != function.reference:
+                return f"{name} names another reference"
+    if not lock.sealed_revision:
+        answers = [path.relative_to(folder).as_posix() for path in answer_files(folder)]
+        for file in [*lock.files, *answers]:
+            if file_digest(folder / file) != lock.files.get(file):
+                return f"{file} has changed"
+    return ""

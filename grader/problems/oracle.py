@@ -1,0 +1,99 @@
+"""A callable argument, held as data so that it can be stored, evaluated and printed."""
+
+import inspect
+import math
+import textwrap
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+from types import FunctionType
+from typing import Any
+
+import numpy as np
+
+from grader.errors import UserError
+
+
+@dataclass(frozen=True, eq=False)
+class Oracle:
+    """The function ``name`` that ``source`` defines, given ``constants``, ``np`` and ``math``.
+
+    The judge runs the very text that a failure prints, so a pasted example cannot disagree
+    with the grade. With a ``dimension``, it takes one vector and returns an array of ``shape``,
+    where ``()`` is a float. A ``scalar`` one takes a tuple too, which is several times faster.
+    """
+
+    name: str
+    source: str
+    constants: dict[str, Any] = field(default_factory=dict)
+    dimension: int | None = None
+    shape: tuple[int, ...] = ()
+    scalar: bool = False
+
+    @cached_property
+    def function(self) -> Callable[..., Any]:
+        namespace = {"np": np, "math": math, **self.constants}
+        exec(compile(self.source, f"<oracle {self.name}>", "exec"), namespace)
+        function: Callable[..., Any] = namespace[self.name]
+        return function
+
+    def __call__(self, *arguments: Any) -> Any:
+        if self.dimension is None:
+            return self.function(*arguments)
+        x = np.asarray(arguments[0], dtype=float)
+        value = self.function(x.tolist() if self.scalar else x)
+        return np.array(value, dtype=float) if self.shape else float(value)
+
+
+def oracle(function: Callable[..., Any], *, dimension: int | None = None) -> Oracle:
+    """Capture a ``def`` together with the values, functions and modules that it uses.
+
+    Give ``dimension`` if it takes one vector: calls get faster and their argument is checked.
+    """
+    lines: dict[str, str] = {}
+    constants: dict[str, Any] = {}
+    _capture(function.__name__, function, lines, constants)
+    shape: tuple[int, ...] = ()
+    if dimension is not None:
+        with np.errstate(all="ignore"):
+            shape = np.shape(function(np.ones(dimension)))
+    return Oracle(function.__name__, "\n".join(lines.values()), constants, dimension, shape)
+
+
+def _capture(name: str, value: Any, lines: dict[str, str], constants: dict[str, Any]) -> None:
+    if name in lines:
+        return
+    if inspect.ismodule(value):
+        if (name, value) not in (("np", np), ("math", math)):
+            lines[name] = f"import {value.__name__} as {name}"
+    elif isinstance(value, FunctionType):
+        if value.__name__ != name or name == "<lambda>":
+            raise UserError(f"the oracle {name} must be written with def, under that name")
+        lines[name] = ""
+        source, used = _definition(value)
+        for used_name, used_value in used.items():
+            _capture(used_name, used_value, lines, constants)
+        del lines[name]
+        lines[name] = source
+    elif callable(value) and not isinstance(value, Oracle):
+        raise UserError(f"an oracle must reach {name} through its module, as in np.{name}")
+    else:
+        constants[name] = value
+
+
+def _definition(function: FunctionType) -> tuple[str, dict[str, Any]]:
+    """Return a function's source without annotations or docstring, and the names that it reads."""
+    import ast
+
+    tree = ast.parse(textwrap.dedent(inspect.getsource(function)))
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef):
+            node.returns = None
+            if ast.get_docstring(node) and len(node.body) > 1:
+                del node.body[0]
+        elif isinstance(node, ast.arg):
+            node.annotation = None
+    visible = {**function.__globals__, **inspect.getclosurevars(function).nonlocals}
+    own = {*function.__code__.co_varnames, *function.__code__.co_cellvars}
+    names = sorted({node.id for node in ast.walk(tree) if isinstance(node, ast.Name)} - own)
+    return ast.unparse(tree), {name: visible[name] for name in names if name in visible}

@@ -1,0 +1,113 @@
+"""Strategies for numbers, lists, strings and arrays, and the pieces that families share.
+
+Numbers have few digits, so that a student can check a failing case by hand.
+"""
+
+import math
+import string
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+from hypothesis import strategies as st
+from numpy.typing import NDArray
+
+Array = NDArray[np.float64]
+Values = dict[str, Any]
+# One number, or the two ends of a range.
+Whole = int | Sequence[int]
+Real = float | Sequence[float]
+
+_STEPS = 120
+
+
+def integers(span: Whole) -> st.SearchStrategy[int]:
+    return st.just(span) if isinstance(span, int) else st.integers(*span)
+
+
+def decimals(span: Real) -> st.SearchStrategy[float]:
+    """Short decimals, spread by magnitude if the range is positive and wide. They shrink to 1."""
+    if isinstance(span, int | float):
+        return st.just(float(span))
+    low, high = map(float, span)
+    if not low <= high:
+        raise ValueError(f"the range {list(span)} must go from low to high")
+    if low == high:
+        return st.just(low)
+    by_magnitude = low > 0 and high >= 20 * low
+    warp: Callable[[float], float] = math.log10 if by_magnitude else float
+    origin, step = warp(min(max(1, low), high)), (warp(high) - warp(low)) / _STEPS
+
+    def decimal(steps: int) -> float:
+        position = origin + steps * step
+        if by_magnitude:
+            return min(max(short(10**position), low), high)
+        return min(max(round(position, -math.floor(math.log10(step))) + 0.0, low), high)
+
+    ends = (round((warp(end) - origin) / step) for end in (low, high))
+    return st.integers(*ends).map(decimal)
+
+
+def short(value: float, digits: int = 2) -> float:
+    return float(f"{value:.{digits}g}")
+
+
+def kinds(kind: str | Sequence[str] | None, known: Sequence[str]) -> st.SearchStrategy[str]:
+    """Choose among the kinds that the YAML names, or among all that are known."""
+    chosen = list(known if kind is None else [kind] if isinstance(kind, str) else kind)
+    for name in chosen:
+        if name not in known:
+            raise ValueError(f"there is no kind {name!r}; choose from {', '.join(known)}")
+    return st.sampled_from(chosen)
+
+
+def generators() -> st.SearchStrategy[np.random.Generator]:
+    """For entries that must be generic: drawn one by one, they come out mostly zero or equal."""
+    return st.integers(0, 2**32 - 1).map(np.random.default_rng)
+
+
+def generic(rng: np.random.Generator, shape: int | tuple[int, ...], size: float = 3) -> Array:
+    """Non-zero entries of two digits and either sign, at most ``size`` in size."""
+    entries = rng.uniform(size / 10, size, shape) * rng.choice([-1, 1], shape)
+    return np.asarray(np.vectorize(short, otypes=[float])(entries))
+
+
+@st.composite
+def arrays(draw: st.DrawFn, shape: Sequence[Whole], entries: Real = (-10, 10)) -> Array:
+    sizes = [draw(integers(size)) for size in shape]
+    count = math.prod(sizes)
+    flat = draw(st.lists(decimals(entries), min_size=count, max_size=count))
+    return np.array(flat, dtype=float).reshape(sizes)
+
+
+def _lists(of: Values, length: Whole = (0, 8)) -> st.SearchStrategy[list[Any]]:
+    items = plain_values(of)
+    return integers(length).flatmap(lambda n: st.lists(items, min_size=n, max_size=n))
+
+
+def _texts(
+    alphabet: str = string.ascii_lowercase + " ", length: Whole = (0, 20)
+) -> st.SearchStrategy[str]:
+    return _lists({"choice": list(alphabet)}, length).map("".join)
+
+
+PLAIN: dict[str, Callable[[Any], st.SearchStrategy[Any]]] = {
+    "int": integers,
+    "float": decimals,
+    "bool": lambda _: st.booleans(),
+    "choice": lambda choices: st.sampled_from(list(choices)),
+    "value": st.just,
+    "text": lambda options: _texts(**options or {}),
+    "list": lambda options: _lists(**options),
+    "array": lambda options: arrays(**options),
+}
+
+
+def plain_values(description: Any) -> st.SearchStrategy[Any]:
+    """Build the strategy that YAML such as ``{float: [0.1, 10]}`` describes."""
+    if not isinstance(description, dict):
+        return st.just(description)
+    if len(description) != 1 or next(iter(description)) not in PLAIN:
+        raise ValueError(f"expected one of {', '.join(PLAIN)}, got {description}")
+    ((name, options),) = description.items()
+    return PLAIN[name](options)
