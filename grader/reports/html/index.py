@@ -44,7 +44,7 @@ def class_report(spec: Spec, revision: str, rows: list[Row], notices: Sequence[s
         scores=scores,
         maxima=maxima,
         max_score=max_score,
-        mean=round(fmean(scores), 1) if scores else None,
+        mean=round(fmean(scores), 2) if scores else None,
         median=median(scores) if scores else None,
         bands=_bands(scores, max_score),
         judged=len(judged),
