@@ -1,7 +1,11 @@
 """PEPit computes exact worst cases over whole classes of functions, and our bounds match them."""
 
+from functools import cache
+
 import numpy as np
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 from PEPit import PEP
 from PEPit.functions import (
     ConvexIndicatorFunction,
@@ -10,9 +14,13 @@ from PEPit.functions import (
 )
 from PEPit.primitive_steps import proximal_step
 
+from grader.problems import hard
 from reference import descent, rates
 
 B, L = 2.0, 1.5
+
+# The solver aims at eight digits and sometimes stops short. These tests need five.
+pytestmark = pytest.mark.filterwarnings("ignore:Solution may be inaccurate")
 
 
 def solve(problem, metrics):
@@ -67,24 +75,47 @@ def test_the_regret_bound_holds_at_any_step(eta):
     assert 0.8 <= 4 * worst / rates.regret_bound(B, L, eta, 4) <= 1 + 1e-4
 
 
+# Named as in the table of docs/theory.md.
+AVERAGE, BEST, LAST = "Average of $x_0, \\dots, x_{T-1}$", "Best iterate", "Last iterate"
 OUTPUTS = {
-    "Average of $x_0, \\dots, x_{T-1}$": lambda gap, xs: gap(mean(xs[:-1])),
+    AVERAGE: lambda gap, xs: gap(mean(xs[:-1])),
     "Average of $x_0, \\dots, x_T$": lambda gap, xs: gap(mean(xs)),
     "Average of $x_1, \\dots, x_T$": lambda gap, xs: gap(mean(xs[1:])),
-    "Best iterate": lambda gap, xs: list(map(gap, xs)),
-    "Last iterate": lambda gap, xs: gap(xs[-1]),
+    BEST: lambda gap, xs: list(map(gap, xs)),
+    LAST: lambda gap, xs: gap(xs[-1]),
 }
 
 
+@cache
 def worst_ratio(output, T):
     worst = worst_case(lambda gap, grad, x0: OUTPUTS[output](gap, fixed_steps(grad, x0, T)))
     return worst / rates.error_bound(B, L, T)
 
 
-@pytest.mark.parametrize("output", OUTPUTS)
+@pytest.mark.parametrize("output", OUTPUTS, ids=["0..T-1", "0..T", "1..T", "best", "last"])
 def test_the_documented_worst_cases_are_exact(root, output):
     ratios = " | ".join(f"{worst_ratio(output, T):.3f}" for T in (2, 4, 8))
     assert f"| {output} | {ratios} |" in (root / "docs" / "theory.md").read_text("utf-8")
+
+
+def attained_ratio(output, case):
+    B, L, T = case["B"], case["L"], case["T"]
+    xs = descent.gd(case["grad"], case["x0"], rates.step_size(B, L, T), T)
+    errors = OUTPUTS[output](lambda x: case["f"](x) - case["f_star"], xs)
+    return np.min(errors) / rates.error_bound(B, L, T)
+
+
+@pytest.mark.parametrize("T", [4, 8])
+@pytest.mark.parametrize(
+    ("output", "family", "shortfall"),
+    [(LAST, hard.stairs, 1e-4), (AVERAGE, hard.valleys, 2e-3), (BEST, hard.walls, 1e-2)],
+    ids=["stair", "valley", "wall"],
+)
+@settings(max_examples=5)
+@given(st.data())
+def test_our_hard_functions_attain_the_worst_cases(output, family, shortfall, T, data):
+    share = attained_ratio(output, data.draw(family(T=T))) / worst_ratio(output, T)
+    assert 1 - shortfall <= share <= 1 + 1e-5
 
 
 def test_projection_keeps_the_error_bound():
