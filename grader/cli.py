@@ -106,8 +106,11 @@ def kit(assignment: str, out: Path, update: bool) -> None:
     from grader.assignment.loading import load_assignment
     from grader.authoring.kit import write_kit
 
-    write_kit(load_assignment(assignment), out, update=update)
+    loaded = load_assignment(assignment)
+    for kept in write_kit(loaded, out, update=update):
+        click.echo(f"Kept {kept}")
     click.echo(f"Wrote the kit to {out}")
+    _warn_if_bundled(loaded.folder)
 
 
 @main.command()
@@ -118,8 +121,21 @@ def gradescope(assignment: str, out: Path) -> None:
     from grader.assignment.loading import load_assignment
     from grader.authoring.gradescope import write_autograder
 
-    write_autograder(load_assignment(assignment), out)
+    loaded = load_assignment(assignment)
+    write_autograder(loaded, out)
     click.echo(f"Wrote the autograder to {out}")
+    _warn_if_bundled(loaded.folder)
+
+
+def _warn_if_bundled(folder: Path) -> None:
+    from grader.assignment.locate import is_bundled
+
+    if is_bundled(folder):
+        click.echo(
+            f"{folder.name} comes with the grader, so anyone can read its solution and hidden "
+            f"cases. For hidden cases of your own, run: grader new DIR --from {folder.name}",
+            err=True,
+        )
 
 
 @main.command()

@@ -63,9 +63,10 @@ def _test_entries(
     if test.waived:
         scored_output = "Everyone gets these points."
     elif test.public:
-        scored_output = "A public case failed. Its entry above says why."
+        scored_output = "The entry for its public cases says why there are no points."
     elif test.hidden:
-        scored_output = f"A hidden case failed.\n{failure_text(function, test.hidden)}"
+        lead = "A hidden case failed.\n" if test.hidden.case_id else ""
+        scored_output = lead + failure_text(function, test.hidden)
     else:
         scored_output = "The public and hidden cases pass."
 

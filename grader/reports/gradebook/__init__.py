@@ -1,0 +1,1 @@
+"""Fill in the instructor's own Canvas gradebook or Moodle worksheet."""

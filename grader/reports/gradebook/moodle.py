@@ -1,0 +1,102 @@
+"""Moodle's offline grading worksheet, whose titles are in the instructor's language.
+
+Moodle skips blank grades and those changed since the download, so the whole sheet goes back.
+"""
+
+import re
+
+from grader.errors import UserError
+from grader.reports.gradebook.sheet import Gradebook, Person
+from grader.reports.names import key
+from grader.reports.table import Table, number
+
+IDENTIFIER = re.compile(r"\s*[^\W\d]\D*(\d+)\s*")
+# An identifier, a status, a grade, its maximum and the time that it was last changed.
+FEWEST_COLUMNS = 5
+
+
+def is_header(row: list[str], next_row: list[str]) -> bool:
+    if {"identifier", "grade"} <= set(map(key, row)):
+        return True
+    titles, cells = ([cell for cell in r if cell.strip()] for r in (row, next_row))
+    return (
+        len(titles) >= FEWEST_COLUMNS
+        and not IDENTIFIER.fullmatch(titles[0])
+        and bool(cells and IDENTIFIER.fullmatch(cells[0]))
+    )
+
+
+def read(table: Table, title: str | None) -> Gradebook:
+    if not table.lines:
+        raise UserError(f"{table.path} lists no students.")
+    column = _choose_column(table, title)
+    maximum_column = table.column("Maximum grade") or column + 1
+    maximum = _constant(table, maximum_column)
+    if maximum is None:
+        raise UserError(
+            f"{table.path} gives no maximum grade. In Moodle, set the grade's type to Point."
+        )
+    id_column = table.column("Identifier") or 0
+    name_column = table.column("Full name")
+    if name_column is None and table.column("Identifier") is None:
+        name_column = 1
+    group, changeable = table.column("Group"), table.column("Grade can be changed")
+    other_ids = [table.column(name) for name in ("ID number", "Username")]
+
+    people = []
+    for line in table.lines:
+        cells = line.cells
+        identifier = IDENTIFIER.fullmatch(cells[id_column])
+        if identifier is None:
+            raise table.error(line, f'"{cells[id_column]}" is not like "Participant 123".')
+        locked = changeable is not None and key(cells[changeable]) == "no"
+        people.append(
+            Person(
+                cells=cells,
+                name=cells[id_column if name_column is None else name_column].strip(),
+                id=identifier[1],
+                other_ids={c for index, c in enumerate(cells) if index in other_ids or "@" in c},
+                group="" if group is None else cells[group],
+                closed="Locked in Moodle" if locked else "",
+            )
+        )
+    return Gradebook(
+        platform="moodle",
+        table=table,
+        people=people,
+        column=column,
+        maximum=maximum,
+        maximum_text=table.lines[0].cells[maximum_column],
+        name_columns=[] if name_column is None else [name_column],
+        kept_columns=list(range(len(table.header))),
+        rows_under_header=[],
+        keeps_blank_rows=True,
+    )
+
+
+def _choose_column(table: Table, title: str | None) -> int:
+    column = table.column(title or "Grade")
+    if column is not None:
+        return column
+    if title:
+        raise UserError(f'{table.path} has no column "{title}". A worksheet needs no --column.')
+    # In every language, the grades stand just before their maximum.
+    found = [
+        index
+        for index in range(1, len(table.header))
+        if _constant(table, index + 1) is not None
+        and all(
+            not x.cells[index].strip() or number(x.cells[index]) is not None for x in table.lines
+        )
+    ]
+    if len(found) != 1:
+        raise UserError(f"Cannot tell which column of {table.path} holds grades. Give --column.")
+    return found[0]
+
+
+def _constant(table: Table, column: int) -> float | None:
+    """The number that every row has in this column, if there is one."""
+    if column >= len(table.header):
+        return None
+    values = {number(line.cells[column]) for line in table.lines}
+    return values.pop() if len(values) == 1 else None
