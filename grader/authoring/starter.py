@@ -1,4 +1,4 @@
-"""The file and the notebook in which a student begins."""
+"""The file in which a student begins."""
 
 import re
 import textwrap
@@ -15,11 +15,11 @@ ARRAY_SHAPES = {
 def starter_source(spec: Spec) -> str:
     """Return a module in which every function is typed, documented and not started."""
     opening = _docstring(f"{spec.title}\n\nRead README.md, fill in the functions, and run pytest.")
-    stubs = [_stub(name, function) for name, function in spec.functions.items()]
-    return f"{opening}\n\n" + "\n\n\n".join([_imports(spec), *stubs]) + "\n"
+    stubs = [stub_source(name, function) for name, function in spec.functions.items()]
+    return f"{opening}\n\n" + "\n\n\n".join([imports_source(spec), *stubs]) + "\n"
 
 
-def _imports(spec: Spec) -> str:
+def imports_source(spec: Spec) -> str:
     signatures = " ".join(function.signature for function in spec.functions.values())
     aliases = [
         f"{name} = np.ndarray  # {shape}"
@@ -29,7 +29,7 @@ def _imports(spec: Spec) -> str:
     return "\n".join(["import numpy as np", "", *aliases]).strip()
 
 
-def _stub(name: str, function: Function) -> str:
+def stub_source(name: str, function: Function) -> str:
     body = f"{_docstring(function.prompt)}\nraise NotImplementedError"
     return f"def {name}{function.signature.strip()}:\n{textwrap.indent(body, '    ')}"
 

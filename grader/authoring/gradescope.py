@@ -1,0 +1,32 @@
+"""The zip that Gradescope builds an autograder from."""
+
+from pathlib import Path
+
+from grader.assignment.loading import Assignment
+from grader.authoring.shipping import distributions, sealed_files
+from grader.authoring.wheel import build_wheel, zip_bytes
+from grader.batch.gradescope import PUBLIC, WHOLE
+from grader.errors import UserError
+from grader.reports.files import write_atomically
+
+TEMPLATES = Path(__file__).with_name("gradescope_templates")
+
+
+def write_autograder(assignment: Assignment, out: Path) -> None:
+    """Write a zip that holds the locked cases and the grader, and no reference."""
+    if out.is_dir() or out.suffix.lower() != ".zip":
+        raise UserError(f"{out} must be the name of a file that ends in .zip.")
+    wheel = build_wheel()
+    # The instructor's own release may need a newer Python than Gradescope has.
+    allowed = distributions(assignment.spec.packages)
+    packages = [f"{name}<={version}" for name, version in allowed.items()]
+    requirements = ["--find-links wheels", wheel.requirement, *packages]
+    files = {
+        # read_text undoes the line ends of a checkout on Windows, which Bash cannot run.
+        **{path.name: path.read_text("utf-8").encode() for path in sorted(TEMPLATES.iterdir())},
+        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
+        f"wheels/{wheel.file_name}": wheel.content,
+        **sealed_files(assignment, wheel, PUBLIC, hidden=False),
+        **sealed_files(assignment, wheel, WHOLE, hidden=True),
+    }
+    write_atomically(out, zip_bytes(files))

@@ -1,0 +1,72 @@
+"""``check("name")`` in Jupyter or Colab: grade the cells run so far, and show the result."""
+
+from collections.abc import Sequence
+from pathlib import Path, PurePosixPath
+
+from IPython.core.error import UsageError
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.display import publish_display_data
+from msgspec.structs import replace
+
+from grader.assignment.document import nearest
+from grader.assignment.loading import load_assignment
+from grader.errors import UserError
+from grader.fronts.notebook_history import live_cells
+from grader.intake.files import Reader
+from grader.intake.limits import Refusal
+from grader.intake.modules import Code, Library
+from grader.intake.nodes import node_at
+from grader.intake.notebook import cells_to_program
+from grader.judge.grade import Grade
+from grader.judge.judge import Judge
+from grader.reports.html.student import grade_fragment
+from grader.reports.text import failure_text, save_scripts, score_table
+from grader.sandbox.program import Program
+from grader.sandbox.sandbox import Sandbox
+
+# Taken when the set-up cell runs, since a student may change directory afterwards.
+_KIT = Path.cwd()
+_LABEL = "this notebook"
+
+
+def check(*names: str) -> None:
+    """Run the public cases of the named functions, or of all, on the cells run so far."""
+    try:
+        grade = _grade([getattr(name, "__name__", name) for name in names])
+    except (UserError, Refusal) as error:
+        # IPython shows this kind of error as one line.
+        raise UsageError(str(error)) from None
+    save_scripts(grade, _KIT, hidden=False)
+    publish_display_data({"text/html": grade_fragment(grade), "text/plain": _text(grade)})
+
+
+def _grade(names: Sequence[str]) -> Grade:
+    assignment = load_assignment(_KIT / "tests")
+    spec = assignment.spec
+    for name in names:
+        if name not in spec.functions:
+            raise UserError(f"There is no function {name!r}{nearest(name, spec.functions)}")
+    with (
+        Sandbox(confined=False, packages=spec.packages) as sandbox,
+        Judge(assignment, sandbox).begin(_live_program(spec.file)) as grading,
+    ):
+        return grading.grade(names or None)
+
+
+def _live_program(file: str) -> Program:
+    """The kernel's history, which exists on Colab too, with the modules that it imports."""
+    # Entry 0 is empty, so each cell gets the number that the notebook shows beside it.
+    history = InteractiveShell.instance().history_manager.input_hist_raw[1:]
+    program = cells_to_program(history, _LABEL, file)
+    main = Code(PurePosixPath(_LABEL), replace(program, main=live_cells(program.main)))
+    return Library(Reader(file), [], node_at(_KIT)).program(main, Path(file).stem)
+
+
+def _text(grade: Grade) -> str:
+    failures = [
+        failure_text(function.name, test.public)
+        for function in grade.functions
+        for test in function.tests
+        if function.started and test.public
+    ]
+    return "\n\n".join([*grade.notes, *failures, score_table(grade)])
