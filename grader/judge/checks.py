@@ -1,0 +1,131 @@
+"""The three ways to judge a result: against the reference, against a bound, or by a function."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+from grader.assignment.modules import Modules
+from grader.assignment.schema import PYTHON_NAME, Closeness, Expect
+from grader.judge.kinds import as_kind
+from grader.judge.rules import evaluate
+from grader.judge.values import allowance, misses, show, show_apart
+from grader.judge.wrong import Wrong
+
+_DEFAULT_TOLERANCE = 1e-7
+
+
+def check(expect: Expect, scope: Mapping[str, Any], returns: str, modules: Modules) -> None:
+    """Raise Wrong unless ``scope["result"]``, already of the right kind, is right."""
+    result, expected = scope["result"], scope["expected"]
+    if expect.reference is not None:
+        compare(result, expected, expect.reference, steps=returns == "Trajectory")
+        return
+    if _finite(expected) and not _finite(result):
+        raise Wrong("your answer holds nan or infinity", yours=result)
+    if expect.check:
+        _custom(expect.check, scope, modules)
+    else:
+        if isinstance(expected, np.ndarray):
+            _same_shape(result, expected)
+        _bound(expect, scope, modules)
+
+
+def compare(
+    result: Any,
+    expected: Any,
+    closeness: Closeness,
+    *,
+    steps: bool = False,
+    what: str = "your answer",
+) -> None:
+    if isinstance(expected, float | np.ndarray):
+        _close(result, expected, closeness, steps, what)
+    elif isinstance(expected, list | tuple | dict):
+        items = as_kind(result, type(expected).__name__)
+        same_keys = not isinstance(expected, dict) or items.keys() == expected.keys()
+        if len(items) != len(expected) or not same_keys:
+            raise Wrong(f"{what} has the wrong items", yours=show(result), expected=show(expected))
+        for key in expected if isinstance(expected, dict) else range(len(expected)):
+            compare(items[key], expected[key], closeness, what=f"item {key!r} of {what}")
+    elif as_kind(result, "None" if expected is None else type(expected).__name__) != expected:
+        raise Wrong(f"{what} should be {show(expected)}", yours=show(result))
+
+
+def _close(result: Any, expected: Any, closeness: Closeness, steps: bool, what: str) -> None:
+    rtol, atol = closeness.rtol or 0.0, closeness.atol or 0.0
+    if closeness.rtol is None and closeness.atol is None:
+        rtol = atol = _DEFAULT_TOLERANCE
+    kind = {0: "float", 1: "Vector", 2: "Matrix"}.get(np.ndim(expected))
+    if kind:
+        result = as_kind(result, kind)
+    else:
+        result = np.array([as_kind(part, "Matrix") for part in as_kind(result, "list")])
+    _same_shape(result, expected)
+    wrong = misses(np.asarray(result), expected, rtol, atol)
+    if not wrong.any():
+        return
+    allowed = f"{allowance(expected, rtol, atol):.2g} for rounding"
+    details = {}
+    headline = f"{what} is not the right value"
+    if np.ndim(expected) > 1 or np.size(expected) > 8:
+        index = int(np.argwhere(wrong)[0][0])
+        part = "row" if np.ndim(expected) > 1 else "entry"
+        headline = f"{part} {index} is the first that is wrong in {what}"
+        if steps and index:
+            headline = f"step {index} is the first that goes wrong (row {index} of your answer)"
+            details["step from"] = expected[index - 1]
+        result, expected = result[index], expected[index]
+    yours, right = show_apart(result, expected)
+    raise Wrong(headline, **details, yours=yours, expected=right, allowed=allowed)
+
+
+def _same_shape(result: Any, expected: Any) -> None:
+    if np.shape(result) != np.shape(expected):
+        headline = f"your answer has shape {np.shape(result)}, not {np.shape(expected)}"
+        raise Wrong(headline, yours=result).of_kind("shape")
+
+
+def error_and_bound(
+    expect: Expect, scope: Mapping[str, Any], modules: Modules
+) -> tuple[float, float]:
+    try:
+        error = float(evaluate(expect.error, scope, modules))
+    except OverflowError:
+        error = np.inf
+    return error, float(evaluate(expect.at_most, scope, modules))
+
+
+def _bound(expect: Expect, scope: Mapping[str, Any], modules: Modules) -> None:
+    error, bound = error_and_bound(expect, scope, modules)
+    if not error <= bound + expect.slack * abs(bound):
+        yours, allowed = show_apart(error, bound)
+        raise Wrong(
+            "your answer misses the bound",
+            yours=scope["result"],
+            error=_worked(expect.error, yours),
+            bound=_worked(expect.at_most, allowed),
+        )
+
+
+def _worked(rule: str | float, value: str) -> str:
+    return (
+        f"{rule} = {value}" if isinstance(rule, str) and not PYTHON_NAME.fullmatch(rule) else value
+    )
+
+
+def _custom(rule: str, scope: Mapping[str, Any], modules: Modules) -> None:
+    is_function = PYTHON_NAME.fullmatch(rule)
+    try:
+        verdict = evaluate(rule, scope, modules)
+    except AssertionError as error:
+        raise Wrong(str(error) or "your answer is not right", yours=show(scope["result"])) from None
+    if not verdict and not (is_function and verdict is None):
+        headline = "your answer is not right" if is_function else f"your answer breaks {rule}"
+        raise Wrong(headline, yours=show(scope["result"]))
+
+
+def _finite(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return all(map(_finite, value))
+    return not isinstance(value, float | np.ndarray) or bool(np.isfinite(value).all())

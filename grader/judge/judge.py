@@ -1,0 +1,104 @@
+"""The one judge behind pytest, notebooks, a class's run and Gradescope."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager
+from functools import partial
+from typing import Protocol
+
+from grader.assignment.loading import Assignment
+from grader.errors import GraderFault
+from grader.judge.attempt import Worker
+from grader.judge.explain import describe, first_cause
+from grader.judge.grade import Failure, FunctionResult, Grade, TestResult
+from grader.judge.runner import Runner
+from grader.sandbox.outcome import Loading
+from grader.sandbox.program import Program
+
+_MOST_NOTES = 20
+
+
+class Session(Protocol):
+    @property
+    def loading(self) -> Loading: ...
+
+    def worker(self, function: str, forbidden: Sequence[str]) -> AbstractContextManager[Worker]: ...
+
+
+class Host(Protocol):
+    """Where student code runs: a Sandbox or, for trusted code, this process."""
+
+    def open(
+        self, program: Program, module_name: str, functions: Sequence[str]
+    ) -> AbstractContextManager[Session]: ...
+
+
+class Grading:
+    """One submission, graded a function at a time and each at most once."""
+
+    def __init__(self, assignment: Assignment, session: Session) -> None:
+        self._assignment = assignment
+        self._session = session
+        self._results: dict[str, FunctionResult] = {}
+
+    def runner(self, name: str) -> Runner:
+        forbidden = self._assignment.spec.functions[name].forbid
+        new_worker = partial(self._session.worker, name, forbidden)
+        return Runner(self._assignment, name, new_worker, self._session.loading)
+
+    def function(self, name: str) -> FunctionResult:
+        if name not in self._results:
+            if self._session.loading.functions[name] != "defined":
+                self._results[name] = self._unwritten(name)
+            else:
+                try:
+                    self._results[name] = self.runner(name).run()
+                except GraderFault:
+                    # An overloaded machine may have recovered; a second fault stands.
+                    self._results[name] = self.runner(name).run()
+        return self._results[name]
+
+    def grade(self, names: Iterable[str] | None = None) -> Grade:
+        spec, loading = self._assignment.spec, self._session.loading
+        return Grade(
+            title=spec.title,
+            revision=self._assignment.revision,
+            functions=[
+                self.function(name) for name in (spec.functions if names is None else names)
+            ],
+            notes=[describe(problem) for problem in loading.problems[:_MOST_NOTES]],
+            printed=loading.printed,
+            public_only=self._assignment.lock.public_only,
+        )
+
+    def _unwritten(self, name: str) -> FunctionResult:
+        loading = self._session.loading
+        state, cause = loading.functions[name], first_cause(loading, name)
+        started = True
+        if cause and name in cause.names:
+            details = [("First cause", describe(cause)), ("The line", cause.text.strip()[:200])]
+            failure = Failure("its definition did not load", details)
+        elif state == "not callable":
+            failure = Failure(f"{name} is not a function; does a later line reuse the name?")
+        else:
+            started = False
+            failure = Failure("not started" + " (no function has this name)" * (state == "missing"))
+        tests = self._assignment.spec.functions[name].tests
+        results = [TestResult(t.name, t.points, public=failure, waived=t.waive) for t in tests]
+        return FunctionResult(name, results, started)
+
+
+class Judge:
+    def __init__(self, assignment: Assignment, host: Host) -> None:
+        self._assignment = assignment
+        self._host = host
+
+    @contextmanager
+    def begin(self, program: Program) -> Iterator[Grading]:
+        spec = self._assignment.spec
+        module = spec.file.removesuffix(".py")
+        with self._host.open(program, module, list(spec.functions)) as session:
+            yield Grading(self._assignment, session)
+
+    def grade(self, program: Program) -> Grade:
+        with self.begin(program) as grading:
+            return grading.grade()

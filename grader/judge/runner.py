@@ -1,0 +1,147 @@
+"""Run one function's tests in their fixed order, and explain the ones that fail."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, ExitStack
+
+from grader.assignment.case import Case
+from grader.assignment.loading import Assignment
+from grader.assignment.schema import Expect, Hint, Test
+from grader.judge.attempt import Attempt, Task, Worker, attempt
+from grader.judge.diagnosis import diagnose
+from grader.judge.explain import explain
+from grader.judge.figures import summary_figure
+from grader.judge.grade import Failure, FunctionResult, TestResult
+from grader.judge.wrong import Wrong
+from grader.sandbox.outcome import Loading
+
+_MOST_PRINTED = 4000
+_SKIPPED = Failure("not run, because an earlier test of this function ran out of time")
+
+
+NewWorker = Callable[[], AbstractContextManager[Worker]]
+
+
+class Runner:
+    """One worker serves all of a function's cases, and is replaced only if it dies."""
+
+    def __init__(
+        self, assignment: Assignment, name: str, new_worker: NewWorker, loading: Loading
+    ) -> None:
+        self.task = Task(name, assignment.spec.functions[name], assignment.modules)
+        self._assignment = assignment
+        self._new_worker = new_worker
+        self._loading = loading
+        self._stack = ExitStack()
+        self._worker: Worker | None = None
+        self._history: list[Attempt] = []
+        # For each attempt, by id, the calls that its worker had served before it.
+        self._earlier: dict[int, list[Attempt]] = {}
+        self._public: list[Attempt] = []
+
+    def run(self) -> FunctionResult:
+        tests = self.task.spec.tests
+        with self._stack:
+            public = self._phase(tests, hidden=False)
+            self._public = [made for attempts in public.values() for made in attempts]
+            # Explained before any hidden case runs, so that none can have a bearing on them.
+            failures = {t.name: self._failure(t, public.get(t.name), "") for t in tests}
+            remaining = [t for t in tests if failures[t.name] is None and not t.waive]
+            hidden = self._phase(remaining, hidden=True)
+        late = {t.name: self._failure(t, hidden.get(t.name), " hidden") for t in remaining}
+        results = [
+            TestResult(
+                name=test.name,
+                points=test.points,
+                public=failures[test.name],
+                hidden=late.get(test.name),
+                printed=_printed(public.get(test.name, [])),
+                waived=test.waive,
+            )
+            for test in tests
+        ]
+        return FunctionResult(
+            self.task.name, results, summary=summary_figure(self.task, self._public)
+        )
+
+    def alone(self, expect: Expect, case: Case, *before: Attempt) -> Attempt:
+        """Try a case in a worker that has served only the calls ``before``."""
+        with self._new_worker() as worker:
+            for earlier in before:
+                if (again := attempt(self.task, earlier.expect, earlier.case, worker)).ended_worker:
+                    return again
+            return attempt(self.task, expect, case, worker)
+
+    def explain(self, failed: Attempt, earlier: list[Attempt], label: str) -> Failure:
+        return explain(
+            self.task,
+            failed,
+            self._hint(failed),
+            earlier,
+            label=f"{self.task.name} {label}",
+            module=self._assignment.spec.file.removesuffix(".py"),
+            loading=self._loading,
+        )
+
+    def _phase(self, tests: list[Test], *, hidden: bool) -> dict[str, list[Attempt]]:
+        """Each test's attempts. The tests after a timeout have no entry."""
+        attempts: dict[str, list[Attempt]] = {}
+        for test in tests:
+            made = attempts[test.name] = []
+            for case in self._assignment.cases(self.task.name, test, hidden=hidden):
+                made.append(self._attempt(self.task.spec.expect_of(test), case))
+                # Public cases go on after a failure, because symptoms are read from them all.
+                if made[-1].ended_worker or (hidden and made[-1].wrong):
+                    break
+            if made and made[-1].timed_out and not test.waive:
+                break
+        return attempts
+
+    def _attempt(self, expect: Expect, case: Case) -> Attempt:
+        if self._worker is None:
+            self._worker, self._history = self._stack.enter_context(self._new_worker()), []
+        made = attempt(self.task, expect, case, self._worker)
+        if made.wrong:
+            self._earlier[id(made)] = list(self._history)
+        self._history.append(made)
+        if made.ended_worker:
+            self._stack.close()
+            self._worker = None
+        return made
+
+    def _failure(self, test: Test, attempts: list[Attempt] | None, suffix: str) -> Failure | None:
+        if attempts is None:
+            return _SKIPPED
+        failed = [made for made in attempts if made.wrong]
+        if not failed:
+            return None
+        shown, earlier = self._isolate(next(filter(self._hint, failed), failed[0]))
+        return self.explain(shown, earlier, test.name + suffix)
+
+    def _hint(self, failed: Attempt) -> Hint | None:
+        return diagnose(self.task, failed, self._public)
+
+    def _isolate(self, failed: Attempt) -> tuple[Attempt, list[Attempt]]:
+        """The failure as it happens alone or, if it does not, with the calls that it needs."""
+        assert failed.wrong
+        earlier = self._earlier[id(failed)]
+        if not earlier or failed.ended_worker:
+            return failed, []
+        if (alone := self.alone(failed.expect, failed.case)).wrong:
+            return alone, []
+        for before in (earlier[0], earlier[-1]):
+            again = self.alone(failed.expect, failed.case, before)
+            if again.wrong and again.case is failed.case and not again.ended_worker:
+                failed, earlier = again, [before]
+                break
+        assert failed.wrong
+        details = {"then": failed.wrong.headline, **failed.wrong.details}
+        headline = "this call is right on its own, but wrong after an earlier one"
+        failed.wrong = Wrong(headline, **details).of_kind("state")
+        return failed, earlier
+
+
+def _printed(attempts: list[Attempt]) -> str:
+    text = "".join(made.outcome.printed for made in attempts if made.outcome)
+    if len(text) <= _MOST_PRINTED:
+        return text
+    return f"{text[:_MOST_PRINTED]}\n[the rest of the output is not shown]\n"

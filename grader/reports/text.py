@@ -1,0 +1,73 @@
+"""Grades as plain text: the same words in a terminal and in results.json."""
+
+import re
+import textwrap
+from pathlib import Path
+
+from grader.judge.grade import Failure, Grade
+from grader.reports.files import write_atomically
+
+# Controls but for tab and newline, the marks that reorder text, and lone surrogates.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def printable(text: str) -> str:
+    """Spell out whatever could drive a terminal or fail to encode."""
+    return _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def points(value: float) -> str:
+    return f"{round(value, 6) + 0.0:.6f}".rstrip("0").rstrip(".")
+
+
+def failure_text(function_name: str, failure: Failure) -> str:
+    lines = [f"{function_name}: {failure.headline.rstrip('.')}."]
+    width = max((len(label) for label, _ in failure.details), default=0)
+    lines += [
+        f"  {label:<{width}}  {' '.join(text.splitlines())}" for label, text in failure.details
+    ]
+    lines += [f"  At {frame}" for frame in failure.traceback]
+    if failure.script:
+        module = failure.script.removesuffix(".py").replace("/", ".")
+        lines.append(f"  Case {failure.case_id} is too large to print. It is in {failure.script}.")
+        lines.append(f"  Beside your solution, run: python -m {module}")
+    elif failure.example:
+        # Not indented, so that it can be pasted as it stands.
+        lines += [f"  Case {failure.case_id}, to paste and run:", failure.example]
+    if failure.hint:
+        lines += textwrap.wrap(
+            failure.hint, 100, initial_indent="  Hint: ", subsequent_indent=" " * 8
+        )
+    return printable("\n".join(lines))
+
+
+def score_table(grade: Grade) -> str:
+    rows = []
+    for function in grade.functions:
+        failed = [test.name for test in function.tests if test.failure and not test.waived]
+        remark = f"failed: {', '.join(failed)}" if function.started else "not started"
+        rows.append((function.name, function.score, function.max_score, remark if failed else ""))
+    rows.append(("total", grade.score, grade.max_score, ""))
+    width = max(len(row[0]) for row in rows)
+    lines = [f"{grade.title} (revision {grade.revision})"]
+    lines += [
+        f"  {name:<{width}}  {points(score):>5} / {points(most):<5} {remark}".rstrip()
+        for name, score, most, remark in rows
+    ]
+    if grade.notes:
+        lines += ["These top-level statements were left out:", *(f"  {n}" for n in grade.notes)]
+    if grade.public_only:
+        lines.append("This counts public cases only. Hidden cases remain, and can lower the score.")
+    return printable("\n".join(lines))
+
+
+def save_script(failure: Failure | None, folder: Path) -> None:
+    if failure and failure.script:
+        (folder / failure.script).parent.mkdir(exist_ok=True)
+        write_atomically(folder / failure.script, f"{failure.example}\n".encode())
+
+
+def save_scripts(grade: Grade, folder: Path, *, hidden: bool) -> None:
+    for function in grade.functions:
+        for test in function.tests:
+            save_script(test.failure if hidden else test.public, folder)
