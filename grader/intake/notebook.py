@@ -21,7 +21,7 @@ _NOT_PYTHON = re.compile(
 )
 _GRADER_IMPORT = re.compile(r"^[ \t]*(?:from|import) grader\b", re.M)
 _CHECK = re.compile(r"check ?\(.*\);?")
-_DECLARATION = re.compile(r"(?:def|class|import|from) |@|\w+ ?= ?[^(]*$")
+_DECLARATION = re.compile(r"(?:def|class|import|from) |@|[\w, ]+(?::[^=]+)?=(?!=)")
 
 
 class _Cell(msgspec.Struct):

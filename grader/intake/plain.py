@@ -13,7 +13,7 @@ from grader.intake.nodes import InDownload, Node, child_named, node_at
 from grader.intake.outline import outline_of
 
 _PAPERWORK = re.compile(r"(readme|license)(\.\w+)?|requirements\.txt|venv", re.I)
-_KIT_PARTS = re.compile(r"tests?|failed|conftest\.py|test_\w+\.py")
+_KIT_PARTS = re.compile(r"tests?|failed|support|colab\.zip|conftest\.py|test_\w+\.py")
 
 
 def lone_entry(path: Path) -> Entry:

@@ -3,22 +3,26 @@
 import re
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
+from pathlib import Path, PurePosixPath
 
 from msgspec import Struct
 
+from grader.errors import UserError
 from grader.intake import names
 from grader.intake.choice import Chooser, listing
 from grader.intake.entry import Entry
 from grader.intake.files import File, Reader
 from grader.intake.limits import Refusal, Status
 from grader.intake.modules import Code, Library
+from grader.intake.nodes import node_at
+from grader.intake.notebook import cells_to_program
 from grader.intake.plain import lone_entry
 from grader.sandbox.program import Program
 
 # Code pasted into these is wrapped in markup, and grading it would give a false 0.
 _DOCUMENTS = {".doc", ".docx", ".htm", ".html", ".md", ".odt", ".pdf", ".rtf", ".tex"}
-_TEST_FILE = re.compile(r"(^|/)(tests?/|test_[^/]*$|conftest\.py$)")
+# Tests and a kit's own scripts are graded only if nothing else holds any work.
+_ASIDE = re.compile(r"(^|/)(tests?/|failed/|support/|test_[^/]*$|conftest\.py$)")
 _CODE_LINE = re.compile(r"^[ \t]*[^#\s]", re.M)
 
 
@@ -41,6 +45,16 @@ def read_submission(entry: Entry, *, file: str, functions: Sequence[str]) -> Sub
         return Submission(_Search(entry, file, functions).program())
     except Refusal as refusal:
         return Submission(None, refusal.status, refusal.reason)
+
+
+def live_program(cells: Sequence[str], name: str, *, file: str, folder: Path) -> Program:
+    """The program of a running notebook, with the modules in ``folder`` that it imports."""
+    main = Code(PurePosixPath(name), cells_to_program(cells, name, file))
+    try:
+        library = Library(Reader(file), [], node_at(folder))
+        return library.program(main, names.without_extension(file))
+    except Refusal as refusal:
+        raise UserError(refusal.reason) from None
 
 
 class _Search:
@@ -66,12 +80,10 @@ class _Search:
         codes = self._read_all(files)
         if len(self._files) == len(codes) == 1 and not (self._unopened or self._is_resubmission):
             return codes[0]
-        # A kit's failed/ holds scripts that the grader wrote, which import the answer.
         own = [
             code
             for code in codes
-            if self._chooser.has_expected_name(code.path.name)
-            or not (code.path.parent.name == "failed" or _TEST_FILE.search(str(code.path)))
+            if self._chooser.has_expected_name(code.path.name) or not _ASIDE.search(str(code.path))
         ]
         main = (
             self._chooser.choose(own)
@@ -112,10 +124,8 @@ class _Search:
         """Choose among files in which no function was found. A 0 must be beyond doubt."""
         others = [code for code in codes if not self._chooser.is_starter(code)]
         if not self._is_resubmission:
-            if codes and not others:
-                return codes[0]
-            if len(codes) == 1:
-                return codes[0]
+            if len(codes) == 1 or (codes and not others):
+                return min(codes, key=lambda code: names.is_notebook(code.path.name))
             for code in others:
                 is_expected = self._chooser.has_expected_name(code.path.name)
                 if is_expected and all(

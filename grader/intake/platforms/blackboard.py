@@ -1,9 +1,9 @@
 """Blackboard: ASSIGNMENT_USERNAME_attempt_TIME_ORIGINAL, and a receipt for each attempt."""
 
-import os
 import re
 from contextlib import suppress
 from datetime import datetime
+from itertools import takewhile
 
 from grader.intake import limits
 from grader.intake.entry import Entry, Upload
@@ -24,7 +24,8 @@ def split(children: list[Node]) -> Split:
     if not any("_attempt_" in found[0] or not found["original"] for _, found in named):
         return [], children
     # Both the assignment's title and a username may hold underscores.
-    title = os.path.commonprefix([found["owner"] for _, found in named]).rpartition("_")[0]
+    columns = zip(*(found["owner"].split("_")[:-1] for _, found in named), strict=False)
+    title = "_".join(words[0] for words in takewhile(lambda words: len(set(words)) == 1, columns))
     people = {
         found["owner"]: person
         for child, found in named
