@@ -1,0 +1,58 @@
+"""Frames over a pair of pipes: a kind, a length, and that many bytes."""
+
+import struct
+from os import close, read, write
+
+from grader.sandbox.values import Malformed
+
+HEADER = struct.Struct("<HI")
+# The kinds from FIRST_ORACLE upwards are questions to the call's oracles, and their answers.
+MESSAGE, PRINTED, REFUSAL, FIRST_ORACLE = range(4)
+READ_BYTES = 65536
+# POSIX promises that a write this short is never cut in two.
+ATOMIC_BYTES = 512
+
+
+class Channel:
+    """One end of a conversation. It raises EOFError or OSError once the other end is gone."""
+
+    def __init__(self, incoming: int, outgoing: int, *, limit: float) -> None:
+        self.incoming = incoming
+        self.outgoing = outgoing
+        self.pending = b""
+        self._limit = limit
+
+    def send(self, kind: int, payload: bytes) -> None:
+        write_all(self.outgoing, HEADER.pack(kind, len(payload)) + payload)
+
+    def receive(self) -> tuple[int, bytes]:
+        self._fill(HEADER.size)
+        kind, length = HEADER.unpack_from(self.pending)
+        if length > self._limit:
+            raise Malformed
+        end = HEADER.size + length
+        self._fill(end)
+        payload, self.pending = self.pending[HEADER.size : end], self.pending[end:]
+        return kind, payload
+
+    def close(self) -> None:
+        close(self.incoming)
+        close(self.outgoing)
+
+    def _fill(self, size: int) -> None:
+        missing = size - len(self.pending)
+        if missing <= 0:
+            return
+        chunks = [self.pending]
+        while missing > 0:
+            chunks.append(read(self.incoming, READ_BYTES))
+            if not chunks[-1]:
+                raise EOFError
+            missing -= len(chunks[-1])
+        self.pending = b"".join(chunks)
+
+
+def write_all(descriptor: int, data: bytes) -> None:
+    rest = memoryview(data)
+    while rest:
+        rest = rest[write(descriptor, rest) :]

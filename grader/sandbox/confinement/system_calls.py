@@ -1,0 +1,86 @@
+"""The system calls that a confined worker may make. Any other fails with EPERM."""
+
+import ctypes
+import errno
+import fcntl
+import os
+import signal
+import struct
+import termios
+
+_ALLOWED = """
+    read readv pread64 write writev pwrite64 lseek close close_range dup dup2 dup3 pipe pipe2
+    stat lstat fstat newfstatat statx access faccessat faccessat2 readlink readlinkat
+    getdents getdents64 getcwd chdir fchdir umask ftruncate fsync fdatasync
+    mkdir mkdirat rmdir unlink unlinkat rename renameat renameat2
+    brk mmap munmap mremap mprotect madvise mbind
+    futex set_robust_list set_tid_address rseq sched_yield sched_getaffinity getcpu
+    rt_sigaction rt_sigprocmask rt_sigreturn rt_sigpending rt_sigsuspend rt_sigtimedwait
+    sigaltstack alarm setitimer getitimer pause restart_syscall
+    clock_gettime clock_getres clock_nanosleep nanosleep gettimeofday time times getrusage
+    poll ppoll select pselect6
+    getpid gettid getppid getuid geteuid getgid getegid getrlimit getrandom uname sysinfo
+    exit exit_group
+"""
+_CLONE_THREAD = 0x10000
+_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER = 22, 2
+_INSTRUCTION_BYTES = 8
+# Stands for the worker's id in the compiled filter. No process has an id this large.
+_OWN_ID = 0x7ACE_1D5E
+# Not locks, which could stall other workers, nor ownership, which sends signals.
+_FILE_CONTROLS = (
+    fcntl.F_DUPFD,
+    fcntl.F_DUPFD_CLOEXEC,
+    fcntl.F_GETFD,
+    fcntl.F_SETFD,
+    fcntl.F_GETFL,
+    fcntl.F_SETFL,
+)
+_DEVICE_CONTROLS = (termios.FIOCLEX, termios.FIONCLEX, termios.FIONBIO, termios.TCGETS)
+
+
+class _FilterProgram(ctypes.Structure):
+    _fields_ = (("length", ctypes.c_ushort), ("instructions", ctypes.c_char_p))
+
+
+def compile_filter() -> bytes:
+    """Return the filter as the kernel takes it, so that a worker need not build it again."""
+    import pyseccomp as seccomp
+
+    rules = seccomp.SyscallFilter(seccomp.ERRNO(errno.EPERM))
+
+    def allow(name: str, *conditions: tuple[int, ...], action: int = seccomp.ALLOW) -> None:
+        # An older libseccomp does not know the newest calls, which then stay denied.
+        if seccomp.resolve_syscall(seccomp.Arch.NATIVE, name) != -1:
+            rules.add_rule(action, name, *(seccomp.Arg(*condition) for condition in conditions))
+
+    for name in _ALLOWED.split():
+        allow(name)
+    for name, flags in ("open", 1), ("openat", 2):
+        # Before Linux 6.2, Landlock lets a file that is opened for reading be truncated.
+        allow(name, (flags, seccomp.MASKED_EQ, os.O_TRUNC, 0))
+        for mode in os.O_WRONLY, os.O_RDWR:
+            allow(name, (flags, seccomp.MASKED_EQ, os.O_ACCMODE, mode))
+    for command in _FILE_CONTROLS:
+        allow("fcntl", (1, seccomp.EQ, command))
+    for command in _DEVICE_CONTROLS:
+        allow("ioctl", (1, seccomp.EQ, command))
+    allow("prlimit64", (0, seccomp.EQ, 0), (2, seccomp.EQ, 0))
+    # Threads, but no processes. A filter cannot read clone3's flags; libc then uses clone.
+    allow("clone", (0, seccomp.MASKED_EQ, _CLONE_THREAD, _CLONE_THREAD))
+    allow("clone3", action=seccomp.ERRNO(errno.ENOSYS))
+    # Signals to itself, but never SIGKILL, which so always means that something else killed it.
+    for name, number in ("kill", 1), ("tgkill", 2):
+        allow(name, (0, seccomp.EQ, _OWN_ID), (number, seccomp.LT, signal.SIGKILL))
+        for allowed in signal.SIGSEGV, signal.SIGALRM, signal.SIGTERM, signal.SIGSTOP:
+            allow(name, (0, seccomp.EQ, _OWN_ID), (number, seccomp.EQ, allowed))
+    with open(os.memfd_create("filter"), "w+b") as file:
+        rules.export_bpf(file)
+        file.seek(0)
+        return file.read()
+
+
+def load_filter(compiled: bytes, libc: ctypes.CDLL) -> int:
+    own = compiled.replace(struct.pack("I", _OWN_ID), struct.pack("I", os.getpid()))
+    program = _FilterProgram(len(own) // _INSTRUCTION_BYTES, own)
+    return int(libc.prctl(_PR_SET_SECCOMP, _SECCOMP_MODE_FILTER, ctypes.byref(program), 0, 0))

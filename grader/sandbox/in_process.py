@@ -1,0 +1,150 @@
+"""Run trusted code inside this process, where a debugger can reach it. Nothing limits it."""
+
+import inspect
+import io
+import linecache
+import sys
+import warnings
+from bdb import BdbQuit
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from grader.sandbox.closing import Closing
+from grader.sandbox.conversation import Transcript, answer, pose
+from grader.sandbox.messages import Load
+from grader.sandbox.outcome import Loading, Outcome, Refused
+from grader.sandbox.packages import import_names
+from grader.sandbox.program import Program
+from grader.sandbox.seeding import randomness_restored
+from grader.sandbox.student.calling import perform
+from grader.sandbox.student.loader import Loader
+from grader.sandbox.student.printing import Printer
+from grader.sandbox.student.proxies import Exchange, stale
+from grader.sandbox.values import Oracle
+
+_INTERRUPTIONS = (KeyboardInterrupt, BdbQuit)
+
+
+class _Abandoned(BaseException):
+    """Unwinds the student's function, past its `except Exception`, when an oracle fails."""
+
+
+class InProcess(Closing):
+    """Has the interface of ``Sandbox``. ``last_exception`` is what the latest call raised."""
+
+    def __init__(self, packages: Sequence[str] = (), *, capture: bool = True) -> None:
+        self.packages = import_names(packages)
+        self.capture = capture
+        self.last_exception: BaseException | None = None
+
+    def open(
+        self, program: Program, module_name: str, functions: Sequence[str]
+    ) -> "InProcessSession":
+        return InProcessSession(self, Load(program, module_name, tuple(functions)))
+
+    def close(self) -> None:
+        self.last_exception = None
+
+
+class InProcessSession(Closing):
+    def __init__(self, owner: InProcess, request: Load) -> None:
+        self._owner = owner
+        self._request = request
+        self._loader, self.loading = self._load(())
+        self._is_unused = True
+
+    def worker(self, function: str, forbidden: Sequence[str] = ()) -> "InProcessWorker":
+        if forbidden or not self._is_unused:
+            self.close()
+            self._loader, _ = self._load(forbidden)
+        self._is_unused = False
+        loader = self._loader
+        return InProcessWorker(loader.function(function), self._owner, loader.sources)
+
+    def close(self) -> None:
+        self._loader.importer.forget()
+
+    def _load(self, forbidden: Sequence[str]) -> tuple[Loader, Loading]:
+        first = self._request
+        request = Load(first.program, first.module_name, first.functions, tuple(forbidden))
+        loader = Loader(request, self._owner.packages, lambda place: None, _INTERRUPTIONS)
+        with _surroundings(self._owner.capture) as transcript:
+            loading = loader.load()
+        return loader, transcript.loading(loading, request.functions)
+
+
+class InProcessWorker(Closing):
+    """Calls any function as a worker would: on copies, seeded, and with proxies for oracles."""
+
+    def __init__(
+        self,
+        function: Callable[..., object],
+        owner: InProcess | None = None,
+        sources: Mapping[str, str] | None = None,
+    ) -> None:
+        self._function = function
+        self._owner = owner or InProcess()
+        self._sources = _source_of(function) if sources is None else sources
+
+    @property
+    def last_exception(self) -> BaseException | None:
+        return self._owner.last_exception
+
+    def call(self, arguments: Sequence[Any], *, seed: int, seconds: float = 0) -> Outcome:
+        call, oracles = pose(0, "", arguments, seed)
+        faults: list[BaseException] = []
+        is_over = False
+
+        def connect(oracle: Oracle) -> Exchange:
+            served = oracles[oracle.index]
+
+            def exchange(question: bytes) -> bytes:
+                if is_over:
+                    raise stale(oracle)
+                try:
+                    return answer(served, question)
+                except Refused as refusal:
+                    raise ValueError(str(refusal)) from None
+                except BaseException as fault:
+                    faults.append(fault)
+                    raise _Abandoned from None
+
+            return exchange
+
+        with _surroundings(self._owner.capture) as transcript:
+            ending, error = perform(call, self._function, connect, self._sources)
+        is_over = True
+        if faults:
+            raise faults[0]
+        if isinstance(error, _INTERRUPTIONS):
+            raise error
+        self._owner.last_exception = error
+        return transcript.outcome(call, ending)
+
+    def close(self) -> None:
+        """There is no process to end."""
+
+
+def _source_of(function: Callable[..., object]) -> dict[str, str]:
+    code = getattr(inspect.unwrap(function), "__code__", None)
+    return {code.co_filename: "".join(linecache.getlines(code.co_filename))} if code else {}
+
+
+@contextmanager
+def _surroundings(capture: bool) -> Iterator[Transcript]:
+    """Give the code a worker's streams and warnings, and this process its own back afterwards."""
+    transcript = Transcript()
+    printer = Printer(transcript.add)
+    saved = sys.stdin, sys.stdout, sys.stderr, sys.breakpointhook
+    with randomness_restored(), warnings.catch_warnings():
+        # A filter of pytest's that turns warnings into errors must not change a verdict.
+        warnings.simplefilter("default")
+        if capture:
+            sys.stdin, sys.breakpointhook = io.StringIO(), lambda *arguments, **options: None
+            printer.begin()
+        try:
+            yield transcript
+        finally:
+            printer.end()
+            sys.stdin, sys.stdout, sys.stderr, sys.breakpointhook = saved

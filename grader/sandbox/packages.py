@@ -1,0 +1,65 @@
+"""Find the installed packages that student code may import."""
+
+import re
+from collections.abc import Iterable, Sequence
+from importlib.util import find_spec
+from pathlib import Path
+
+from grader.errors import UserError
+
+
+def import_names(packages: Sequence[str]) -> tuple[str, ...]:
+    """Return what students write after ``import``, given that or the name that pip knows."""
+    names: list[str] = []
+    for package in packages:
+        found = [package] if locations([package]) else _provided_by({_normalised(package)})
+        if not found:
+            raise UserError(f"The assignment allows the package {package}, which is not installed.")
+        names += found
+    return tuple(names)
+
+
+def with_dependencies(names: Sequence[str]) -> list[str]:
+    """Add the import names of everything that these packages require."""
+    if not names:
+        return []
+    from importlib import metadata
+
+    providers = metadata.packages_distributions()
+    waiting = [distribution for name in names for distribution in providers.get(name, [])]
+    seen: set[str] = set()
+    while waiting:
+        distribution = _normalised(waiting.pop())
+        if distribution in seen:
+            continue
+        seen.add(distribution)
+        for installed in metadata.distributions(name=distribution):
+            required = [line for line in installed.requires or [] if "extra ==" not in line]
+            waiting += [re.split(r"[^\w.-]", line)[0] for line in required]
+    return sorted({*names, *_provided_by(seen)})
+
+
+def locations(names: Iterable[str]) -> list[Path]:
+    """Return the folder or file of each top-level module that is installed."""
+    paths: list[Path] = []
+    for name in names:
+        spec = find_spec(name) if name.isidentifier() else None
+        if spec and spec.submodule_search_locations:
+            paths += map(Path, spec.submodule_search_locations)
+        elif spec and spec.origin and spec.has_location:
+            paths.append(Path(spec.origin))
+    return paths
+
+
+def _provided_by(distributions: set[str]) -> list[str]:
+    from importlib import metadata
+
+    return [
+        name
+        for name, providers in metadata.packages_distributions().items()
+        if name != "__pycache__" and distributions.intersection(map(_normalised, providers))
+    ]
+
+
+def _normalised(distribution: str) -> str:
+    return re.sub(r"[-_.]+", "-", distribution).lower()

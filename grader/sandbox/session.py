@@ -1,0 +1,110 @@
+"""One submission's time in the sandbox: what its top level came to, and a worker a function."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from msgspec.structs import replace
+
+from grader.sandbox import limits
+from grader.sandbox.closing import Closing
+from grader.sandbox.messages import Load, Place
+from grader.sandbox.outcome import Loading, LoadProblem, Outcome, Stopped
+from grader.sandbox.program import Program, Source
+from grader.sandbox.values import well_formed
+from grader.sandbox.worker import Worker
+
+
+class Unloaded(Closing):
+    """Stands in for the worker of a program whose top level could not be got through."""
+
+    def __init__(self, stopped: Stopped) -> None:
+        self._stopped = stopped
+
+    def call(self, arguments: Sequence[Any], *, seed: int, seconds: float) -> Outcome:
+        return replace(self._stopped, reason=f"was not run: your file {self._stopped.reason}")
+
+    def close(self) -> None:
+        """There is no process to end."""
+
+
+class Session(Closing):
+    """Remembers the statements that stopped a worker, so that each is paid for once."""
+
+    def __init__(
+        self,
+        new_worker: Callable[[], Worker],
+        program: Program,
+        module_name: str,
+        functions: Sequence[str],
+    ) -> None:
+        self._new_worker = new_worker
+        self._request = Load(_sendable(program), module_name, tuple(functions))
+        self._skipped: dict[Place, str] = {}
+        self._compiled = b""
+        self._seconds = self._wasted_seconds = 0.0
+        self._wasted_loads = 0
+        self._workers: list[Worker] = []
+        self._unused: Worker | None = None
+        loaded = self._load(self._request)
+        if isinstance(loaded, Stopped):
+            label = program.main[0].label if program.main else module_name
+            reason = f"begins a file that {loaded.reason}"
+            problem = LoadProblem(label, 1, "", reason, ("*", *functions))
+            self.loading = Loading(dict.fromkeys(functions, "missing"), (problem,), loaded.printed)
+        else:
+            self._unused, self.loading = loaded
+
+    def worker(self, function: str, forbidden: Sequence[str] = ()) -> Worker | Unloaded:
+        # What is forbidden has to be known before the imports that bind it are run.
+        if self._unused and not forbidden:
+            worker, self._unused = self._unused, None
+        else:
+            request = replace(self._request, functions=(function,), forbidden=tuple(forbidden))
+            loaded = self._load(request)
+            if isinstance(loaded, Stopped):
+                return Unloaded(loaded)
+            worker, _ = loaded
+        worker.function = function
+        return worker
+
+    def close(self) -> None:
+        while self._workers:
+            self._workers.pop().close()
+
+    def _load(self, request: Load) -> tuple[Worker, Loading] | Stopped:
+        while True:
+            remaining = limits.LOADING_SECONDS - self._seconds
+            only_needed = remaining <= 0
+            skipped = tuple(self._skipped.items())
+            worker = self._new_worker()
+            self._workers.append(worker)
+            loading = worker.load(
+                replace(request, skipped=skipped, only_needed=only_needed, compiled=self._compiled),
+                seconds=limits.WASTED_SECONDS - self._wasted_seconds if only_needed else remaining,
+            )
+            self._compiled = self._compiled or worker.compiled
+            self._seconds += worker.loading_seconds
+            if isinstance(loading, Loading):
+                return worker, loading
+            self._wasted_seconds += worker.loading_seconds
+            self._wasted_loads += 1
+            if worker.place and worker.place not in self._skipped:
+                self._skipped[worker.place] = loading.reason
+            elif only_needed:
+                return loading
+            else:
+                # No one statement is to blame, so try with as few as will do.
+                self._seconds = limits.LOADING_SECONDS
+            if (
+                self._wasted_seconds > limits.WASTED_SECONDS
+                or self._wasted_loads > limits.WASTED_LOADS
+            ):
+                return loading
+
+
+def _sendable(program: Program) -> Program:
+    def clean(source: Source) -> Source:
+        return Source(well_formed(source.label), well_formed(source.text))
+
+    modules = {well_formed(name): clean(source) for name, source in program.modules.items()}
+    return Program(tuple(map(clean, program.main)), modules)

@@ -1,0 +1,147 @@
+"""The life of a worker process: load one program, then make calls until the judge hangs up."""
+
+import io
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from math import inf, prod
+from os import _exit, read, write
+from threading import RLock
+from typing import Any, NoReturn
+
+from grader.sandbox import channel as frames
+from grader.sandbox.channel import HEADER, Channel, write_all
+from grader.sandbox.messages import (
+    OUT_OF_MEMORY_STATUS,
+    Call,
+    Compiled,
+    Load,
+    Loaded,
+    Place,
+    Ready,
+    Report,
+    Running,
+    decode_request,
+    encode,
+)
+from grader.sandbox.student.calling import perform
+from grader.sandbox.student.loader import Loader
+from grader.sandbox.student.printing import Printer
+from grader.sandbox.student.proxies import Exchange, stale
+from grader.sandbox.student.statements import freeze
+from grader.sandbox.values import Oracle
+
+
+def serve(incoming: int, outgoing: int, packages: Sequence[str], obstacle: str = "") -> NoReturn:
+    channel = Channel(incoming, outgoing, limit=inf)
+    try:
+        channel.send(frames.MESSAGE, encode(Ready(obstacle)))
+        if not obstacle:
+            _Server(channel, packages).run()
+    except MemoryError:
+        _exit(OUT_OF_MEMORY_STATUS)
+    finally:
+        _exit(1)
+
+
+class _Server:
+    def __init__(self, channel: Channel, packages: Sequence[str]) -> None:
+        self._channel = channel
+        self._packages = packages
+        # The student's threads share the pipes, and must take turns.
+        self._lock = RLock()
+        self._serial: int | None = None
+        self._printer = Printer(lambda data: self._send(frames.PRINTED, data))
+        if hasattr(os, "register_at_fork"):
+            # A child that kept the pipes open would hide this process's death from the judge.
+            os.register_at_fork(after_in_child=self._hang_up)
+
+    def run(self) -> None:
+        loader = self._load(self._receive())
+        while True:
+            call: Call = self._receive()
+            self._serial = call.serial
+            self._printer.begin()
+            # Each call shows its own warnings, as if it were the first.
+            warnings._filters_mutated()  # type: ignore[attr-defined]
+            function = loader.function(call.function)
+            ending = perform(call, function, self._connect, loader.sources)[0]
+            self._printer.end()
+            self._serial = None
+            self._report(ending)
+
+    def _load(self, request: Load) -> Loader:
+        sys.stdin = io.StringIO()
+        sys.argv = [f"{request.module_name}.py"]
+        # Whatever filled the memory may still hold it, so the next worker does without it.
+        loader = Loader(request, self._packages, self._announce, fatal=(MemoryError,))
+        if not request.compiled:
+            self._report(Compiled(freeze(loader.statements)))
+        self._printer.begin()
+        loading = loader.load()
+        self._printer.end()
+        self._report(Loaded(loading))
+        return loader
+
+    def _announce(self, place: Place) -> None:
+        self._printer.install()
+        if self._serial is None:
+            self._report(Running(place))
+
+    def _receive(self) -> Any:
+        return decode_request(self._channel.receive()[1])
+
+    def _report(self, report: Report) -> None:
+        self._send(frames.MESSAGE, encode(report))
+
+    def _send(self, kind: int, payload: bytes) -> None:
+        with self._lock:
+            self._channel.send(kind, payload)
+
+    def _hang_up(self) -> None:
+        self._printer.silence()
+        with suppress(OSError):
+            self._channel.close()
+        self._channel.incoming = self._channel.outgoing = -1
+
+    def _connect(self, oracle: Oracle) -> Exchange:
+        channel, lock, serial = self._channel, self._lock, self._serial
+        kind = frames.FIRST_ORACLE + oracle.index
+
+        def await_answer() -> bytes:
+            answer_kind, answer = channel.receive()
+            if answer_kind == frames.REFUSAL:
+                raise ValueError(answer.decode())
+            return answer
+
+        def exchange(question: bytes) -> bytes:
+            with lock:
+                if self._serial != serial:
+                    raise stale(oracle)
+                channel.send(kind, question)
+                return await_answer()
+
+        if oracle.dimension is None:
+            return exchange
+
+        incoming, outgoing, start = channel.incoming, channel.outgoing, HEADER.size
+        question_bytes, answer_bytes = 8 * oracle.dimension, 8 * prod(oracle.shape)
+        asking, answering = HEADER.pack(kind, question_bytes), HEADER.pack(kind, answer_bytes)
+        send = write if start + question_bytes <= frames.ATOMIC_BYTES else write_all
+        size = start + answer_bytes
+
+        def exchange_vector(question: bytes) -> bytes:
+            """The same, for frames whose headers are known. Most of grading is spent here."""
+            with lock:
+                if self._serial != serial:
+                    raise stale(oracle)
+                send(outgoing, asking + question)
+                data = read(incoming, size)
+                if data[:start] == answering and len(data) == size:
+                    return data[start:]
+                channel.pending = data
+                return await_answer()
+
+        return exchange_vector

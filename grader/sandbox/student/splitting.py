@@ -1,0 +1,91 @@
+"""Parse a source into top-level statements, so that a syntax error costs only its own."""
+
+import ast
+import re
+from bisect import bisect_right
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
+_DEFINES = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
+_ASSIGNS = re.compile(r"\s*(\w+)\s*=")
+_IMPORTS = re.compile(r"(import|from)\s")
+# Each error costs a parse of the rest. After this many the file is mostly prose, and only
+# definitions and imports are picked out of it.
+_PATIENCE = 50
+
+COMPILE_ERRORS = (SyntaxError, ValueError, RecursionError, MemoryError, OverflowError)
+
+
+class Broken(NamedTuple):
+    """Lines that do not parse. ``line`` is where the error is."""
+
+    line: int
+    message: str
+    names: tuple[str, ...]
+
+
+def source_lines(text: str) -> list[str]:
+    """Split where Python does, which unlike ``splitlines`` is not at form feeds."""
+    return re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff").replace("\0", "\ufffd"))
+
+
+def describe(error: Exception, line: int) -> tuple[int, str]:
+    """Return the line and message of a compiler's error, which is at ``line`` if it has none."""
+    if isinstance(error, SyntaxError):
+        return error.lineno or line, error.msg
+    return line, "it is too long or too deeply nested"
+
+
+def split(lines: list[str]) -> Iterator[ast.stmt | Broken]:
+    starts = _statement_starts(lines)
+    begin = errors = 0
+    while begin < len(lines):
+        end, failure = len(lines), None
+        # Back away from the error until what comes before it parses.
+        while isinstance(parsed := _parse(lines, begin, end), Exception):
+            failure = parsed
+            line, _ = describe(failure, (begin + end) // 2 + 1)
+            end = max(begin, starts[bisect_right(starts, min(line, end) - 1) - 1])
+        yield from parsed
+        if failure is None:
+            return
+        errors += 1
+        later = starts[bisect_right(starts, end) :]
+        if errors > _PATIENCE:
+            later = [i for i in later if _DEFINES.match(lines[i]) or _IMPORTS.match(lines[i])]
+        begin = later[0] if later else len(lines)
+        yield from _salvage(lines, end, begin, failure)
+
+
+def _statement_starts(lines: list[str]) -> list[int]:
+    starts, decorated = [0], False
+    for index, line in enumerate(lines):
+        if not _CONTINUES.match(line):
+            if index and not decorated:
+                starts.append(index)
+            decorated = line.startswith("@")
+    return starts
+
+
+def _parse(lines: list[str], begin: int, end: int) -> list[ast.stmt] | Exception:
+    try:
+        return ast.parse("\n" * begin + "\n".join(lines[begin:end]) + "\n").body
+    except COMPILE_ERRORS as error:
+        return error
+
+
+def _salvage(
+    lines: list[str], begin: int, end: int, failure: Exception
+) -> Iterator[ast.stmt | Broken]:
+    """Report a broken stretch. A stray indent does not belong to the statement above it."""
+    line, message = describe(failure, begin + 1)
+    if isinstance(failure, IndentationError) and begin < line - 1 < end:
+        above = _parse(lines, begin, line - 1)
+        if isinstance(above, list) and (
+            _DEFINES.match(lines[line - 1]) or not any(hasattr(node, "body") for node in above)
+        ):
+            yield from above
+            begin = line - 1
+    definitions = [_ASSIGNS.match(lines[begin]), *map(_DEFINES.match, lines[begin:end])]
+    yield Broken(line, message, tuple(match[1] for match in definitions if match))

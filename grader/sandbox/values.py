@@ -1,0 +1,189 @@
+"""Plain data as a flat list of tokens, so that no message nests and every size is known."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from decimal import Decimal
+from itertools import chain
+from numbers import Integral, Real
+from typing import Annotated, Any, Literal
+
+from msgspec import Meta, Struct
+from numpy import asarray, frombuffer, generic, ndarray
+
+from grader.sandbox import limits
+from grader.sandbox.outcome import Opaque
+
+Size = Annotated[int, Meta(ge=0, le=limits.MESSAGE_BYTES)]
+
+
+class Tagged(Struct, tag=True, array_like=True, frozen=True):
+    """A member of a union on the wire."""
+
+
+class Items(Tagged, frozen=True):
+    """Followed by ``count`` values. A dictionary's keys and values alternate."""
+
+    kind: Literal["list", "tuple", "dict"]
+    count: Size
+
+
+class Array(Tagged, frozen=True):
+    dtype: Literal["float64", "int64", "bool"]
+    shape: Annotated[tuple[Size, ...], Meta(max_length=limits.VALUE_DEPTH)]
+    data: bytes
+
+
+class BigInteger(Tagged, frozen=True):
+    data: bytes
+
+
+class Other(Tagged, frozen=True):
+    type_name: Annotated[str, Meta(max_length=limits.TEXT_CHARACTERS)]
+
+
+class Oracle(Tagged, frozen=True):
+    """All that a worker knows of a ``Served``."""
+
+    index: int
+    name: str
+    dimension: int | None
+    shape: tuple[int, ...]
+
+
+Token = bool | int | float | str | Items | Array | BigInteger | Other | Oracle | None
+
+# Larger integers would overflow a float, and Python refuses to print much larger ones.
+_INTEGER_BITS = 1023
+_DTYPES: dict[str, Literal["float64", "int64", "bool"]] = {
+    "f": "float64",
+    "i": "int64",
+    "u": "int64",
+    "b": "bool",
+}
+
+
+class TooLarge(ValueError):
+    """A value has too many entries or levels to be sent."""
+
+
+class Malformed(ValueError):
+    """Bytes or tokens that no honest worker sends."""
+
+
+def well_formed(text: str) -> str:
+    """Escape lone surrogates, which a Python string can hold and UTF-8 cannot."""
+    return str.encode(text, "utf-8", "backslashreplace").decode()
+
+
+def opaque(value: object) -> Token:
+    return Other(type(value).__name__[: limits.TEXT_CHARACTERS])
+
+
+def pack(
+    value: object,
+    other: Callable[[Any], Token] = opaque,
+    room: float = limits.VALUE_ENTRIES,
+) -> list[Token]:
+    """Flatten a value of at most ``room`` entries. ``other`` handles what is not plain."""
+    tokens: list[Token] = []
+
+    def spend(entries: int) -> None:
+        nonlocal room
+        room -= entries
+        if room < 0:
+            raise TooLarge
+
+    def add_items(kind: Literal["list", "tuple", "dict"], items: Sequence[Any], depth: int) -> None:
+        if depth >= limits.VALUE_DEPTH:
+            raise TooLarge
+        spend(len(items))
+        tokens.append(Items(kind, len(items)))
+        for item in items:
+            add(item, depth + 1)
+
+    def add(value: Any, depth: int) -> None:
+        if type(value) is float or type(value) is bool or value is None:
+            tokens.append(value)
+        elif isinstance(value, (ndarray, generic)):
+            array = asarray(value)
+            dtype = _DTYPES.get(array.dtype.kind)
+            spend(array.size)
+            if array.ndim > limits.VALUE_DEPTH or depth > limits.VALUE_DEPTH:
+                raise TooLarge
+            if dtype and array.ndim:
+                tokens.append(Array(dtype, array.shape, array.astype(dtype).tobytes()))
+            else:
+                add(float(array) if dtype == "float64" else array.tolist(), depth + 1)
+        elif isinstance(value, str):
+            spend(len(value) // 4)
+            tokens.append(well_formed(value))
+        elif isinstance(value, (int, Integral)):
+            tokens.append(_integer(int(value)))
+        elif isinstance(value, dict):
+            add_items("dict", list(chain.from_iterable(value.items())), depth)
+        elif isinstance(value, Sequence) and not isinstance(value, (bytes, bytearray)):
+            add_items("tuple" if isinstance(value, tuple) else "list", value, depth)
+        elif isinstance(value, (Real, Decimal)):
+            tokens.append(float(value))
+        else:
+            tokens.append(other(value))
+
+    add(value, 0)
+    return tokens
+
+
+def _integer(value: int) -> Token:
+    bits = value.bit_length()
+    if bits < 64:
+        return value
+    if bits > _INTEGER_BITS:
+        return Other("huge int")
+    return BigInteger(value.to_bytes(bits // 8 + 1, "little", signed=True))
+
+
+def unpack(tokens: list[Token], proxy: Callable[[Oracle], object] | None = None) -> Any:
+    """Rebuild a value from untrusted tokens, or raise Malformed."""
+    stream = iter(tokens)
+    try:
+        value = _take(stream, proxy, 0)
+    except (StopIteration, ValueError) as error:
+        raise Malformed from error
+    for _ in stream:
+        raise Malformed
+    return value
+
+
+def _take(stream: Iterator[Token], proxy: Callable[[Oracle], object] | None, depth: int) -> Any:
+    token = next(stream)
+    if not isinstance(token, Tagged):
+        return token
+    if isinstance(token, Array) and _is_proportionate(token.shape):
+        if token.dtype == "bool":
+            return frombuffer(token.data, "uint8").reshape(token.shape) != 0
+        return frombuffer(token.data, token.dtype).reshape(token.shape).copy()
+    if isinstance(token, Items) and depth < limits.VALUE_DEPTH:
+        items = [_take(stream, proxy, depth + 1) for _ in range(token.count)]
+        if token.kind == "dict":
+            return _dictionary(items)
+        return items if token.kind == "list" else tuple(items)
+    if isinstance(token, BigInteger):
+        number = int.from_bytes(token.data, "little", signed=True)
+        if number.bit_length() <= _INTEGER_BITS:
+            return number
+    if isinstance(token, Other):
+        return Opaque(token.type_name)
+    if isinstance(token, Oracle) and proxy:
+        return proxy(token)
+    raise Malformed
+
+
+def _is_proportionate(shape: tuple[int, ...]) -> bool:
+    """An empty array of shape (10**6, 10**6, 0) is tiny until someone makes a list of it."""
+    return bool(shape) and math.prod(side or 1 for side in shape) <= limits.MESSAGE_BYTES
+
+
+def _dictionary(items: list[Any]) -> Any:
+    try:
+        return dict(zip(items[::2], items[1::2], strict=True))
+    except TypeError:
+        return Opaque("dict")
