@@ -51,8 +51,8 @@ def grade_class(request: Request) -> bool:
     """Return whether the grader did its part for every student."""
     out = request.out
     _refuse_overlap(request)
-    entries = find_entries(request.submissions)
     assignment = load_assignment(request.assignment)
+    entries = find_entries(request.submissions, file=assignment.spec.file)
     gradebook = None
     if request.gradebook:
         gradebook = read_gradebook(request.gradebook, request.column, assignment.spec.title)

@@ -1,0 +1,130 @@
+"""`grader grade`: what it writes, what it refuses and what it does again."""
+
+import json
+import zipfile
+
+import pytest
+
+
+def test_a_class_gets_its_sheet_reports_and_index(course, answers, right_answer):
+    course.hand_in(
+        {
+            "Zoë Example.py": right_answer,
+            "bo/solution.py": answers.one,
+            "cy/essay.txt": "No code here.",
+            "=1+1.py": answers.wrong,
+        }
+    )
+    printed = course.grade()
+
+    assert course.scores() == {"Zoë Example": 100, "bo": answers.one_score, "cy": None, "'=1+1": 0}
+    rows = {row["student"]: row for row in course.rows()}
+    assert list(rows["bo"])[:5] == ["student", "id", "status", "score", "max_score"]
+    assert (rows["bo"]["step_size"], rows["bo"]["gd"]) == (str(answers.one_score), "0")
+    assert (rows["cy"]["status"], rows["cy"]["gd"]) == ("no-code", "")
+    assert rows["cy"]["note"] in printed
+    assert course.results("cy")["score"] is None
+    results = course.results("bo")
+    assert results["score"] == sum(test["score"] for test in results["tests"]) == answers.one_score
+    assert "Zoë Example" in course.read("Zoë Example", "report.html")
+    assert printed.splitlines()[-1].endswith(str(course.out / "index.html"))
+    assert course.rows("changes.csv") == []
+    with zipfile.ZipFile(course.out / "feedback.zip") as feedback:
+        assert feedback.read("bo.html").decode() == course.read("bo", "report.html")
+
+
+def test_the_number_of_jobs_changes_nothing(course, answers):
+    course.hand_in({"a.py": answers.one, "b.py": answers.wrong, "c.py": answers.two})
+    written = []
+    for jobs in (1, 3):
+        course.out = course.folder / f"out{jobs}"
+        course.grade("--jobs", jobs)
+        written.append([course.rows(), *map(course.results, "abc")])
+    assert written[0] == written[1]
+
+
+def test_running_again_grades_only_what_changed(course, answers):
+    course.hand_in({f"{name}.py": answers.one for name in ("same", "better", "gone", "damaged")})
+    course.grade()
+    mine = [course.out / "notes.txt", course.out / "students" / "better" / "notes.txt"]
+    for path in mine:
+        path.write_text("mine")
+    (course.out / "students" / "same" / "report.html").unlink()
+    (course.out / "students" / "damaged" / "grade.json").write_text("{")
+    (course.submissions / "gone.py").unlink()
+    course.hand_in({"better.py": answers.two, "new.py": answers.wrong})
+
+    assert "3 now, 1 unchanged" in course.grade()
+    one, two = str(answers.one_score), str(answers.two_score)
+    assert [
+        (r["student"], r["before"], r["after"], r["why"]) for r in course.rows("changes.csv")
+    ] == [
+        ("better", one, two, "the submission changed"),
+        ("new", "", "0", "new submission"),
+        ("gone", one, "", "not among the submissions"),
+    ]
+    assert "same" in course.read("same", "report.html")
+    assert course.results("gone")["score"] == answers.one_score
+    assert [path.read_text() for path in mine] == ["mine", "mine"]
+
+
+def test_another_assignment_or_grader_means_another_grade(own_course, answers):
+    course = own_course
+    course.hand_in({"ada.py": answers.one, "bo.py": answers.one})
+    course.grade()
+    stored = json.loads(course.read("ada", "grade.json"))
+    stored["inputs"]["grader"] = "an older one"
+    (course.out / "students" / "ada" / "grade.json").write_text(json.dumps(stored))
+    assert "1 now, 1 unchanged" in course.grade()
+
+    spec = course.assignment / "assignment.yaml"
+    spec.write_text(spec.read_text("utf-8").replace("points: ", "points: 1"), "utf-8")
+    assert "2 now, 0 unchanged" in course.grade()
+    assert {row["why"] for row in course.rows("changes.csv")} == {"the assignment changed"}
+
+
+def test_a_report_withholds_cases_that_stay_hidden(own_course, answers):
+    course = own_course
+    course.hand_in({"ada.py": answers.one})
+    course.grade()
+    stored = json.loads(course.read("ada", "grade.json"))
+    stored["grade"]["functions"][0]["tests"][0].update(
+        public=None, hidden={"headline": "a secret input failed.", "case_id": "c0ffee"}
+    )
+    stored["grade"]["functions"][0]["started"] = True
+
+    def report_from_stored_grade():
+        stored["inputs"] = json.loads(course.read("ada", "grade.json"))["inputs"]
+        (course.out / "students" / "ada" / "grade.json").write_text(json.dumps(stored))
+        course.grade()
+        return course.read("ada", "report.html")
+
+    assert "secret input" in report_from_stored_grade()
+    with open(course.assignment / "assignment.yaml", "a", encoding="utf-8") as spec:
+        spec.write("visibility: hidden\n")
+    course.grade()
+    assert "secret input" not in report_from_stored_grade()
+    assert "secret input" in course.read("ada", "results.json")
+
+
+@pytest.mark.parametrize("name", ["index.html", "students/ada/report.html"])
+def test_a_file_that_the_grader_did_not_write_is_never_replaced(course, answers, name):
+    course.hand_in({"ada.py": answers.one})
+    (course.out / name).parent.mkdir(parents=True)
+    (course.out / name).write_text("mine")
+    assert "in the way" in course.refusal()
+    assert (course.out / name).read_text() == "mine"
+
+
+def test_bad_paths_get_one_line_and_nothing_is_written(course, answers):
+    assert str(course.submissions) in course.refusal()
+    course.submissions.mkdir()
+    assert "no submissions" in course.refusal()
+    course.hand_in({"ada.py": answers.one})
+    assert "--scale needs --gradebook" in course.refusal("--scale")
+    assert "where results go" in course.refusal("--gradebook", course.out / "gradebook.csv")
+    assert not course.out.exists()
+    course.out.write_text("mine")
+    assert "is a file" in course.refusal()
+    course.out = course.submissions / "out"
+    assert "inside the submissions" in course.refusal()

@@ -1,0 +1,61 @@
+"""What Gradescope shows of a grade, and when."""
+
+from datetime import datetime, timezone
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from grader.assignment.schema import Late, Spec
+from grader.batch.lateness import late_adjustment
+from grader.judge import grade
+from grader.reports.record import Record
+from grader.reports.results_json import results_json
+
+LATE = Late(due=datetime(2030, 3, 15, tzinfo=timezone.utc), percent_a_day=10)
+SPEC = Spec(grader=1, title="Homework", functions={}, late=LATE)
+HIDDEN = grade.Failure("a secret input failed.", case_id="c0ffee", printed="secret")
+
+
+def results(hidden_failures, printed=""):
+    tests = [
+        grade.TestResult(f"test {number}", 5, hidden=HIDDEN if fails else None, printed=printed)
+        for number, fails in enumerate(hidden_failures)
+    ]
+    tests.append(grade.TestResult("last", 5, public=grade.Failure("a public input failed.")))
+    whole = grade.Grade("Homework", "r1", [grade.FunctionResult("f", tests)], printed=printed)
+    late = late_adjustment(LATE, whole.score, datetime(2030, 3, 16))
+    record = Record("Ada", grade=whole, adjustments=[late], score=whole.score + late.points)
+    return results_json(record, SPEC)
+
+
+def seen_at_once(document):
+    visible = [test for test in document["tests"] if test["visibility"] == "visible"]
+    return {**document, "tests": visible, "score": None}
+
+
+@given(st.lists(st.booleans(), min_size=1, max_size=4))
+def test_nothing_seen_at_once_depends_on_a_hidden_case(failures):
+    document = results(failures)
+    assert seen_at_once(document) == seen_at_once(results([False] * len(failures)))
+    assert document["score"] == sum(test["score"] for test in document["tests"])
+
+
+def test_each_test_has_a_public_entry_and_a_scored_one():
+    document = results([True, False])
+    entries = [test for test in document["tests"] if "f" in test["tags"]]
+    assert [(t["visibility"], t["score"], t["max_score"], t["status"]) for t in entries] == [
+        *[("visible", 0, 0, "passed"), ("after_published", 0, 5, "failed")],
+        *[("visible", 0, 0, "passed"), ("after_published", 5, 5, "passed")],
+        *[("visible", 0, 0, "failed"), ("after_published", 0, 5, "failed")],
+    ]
+    assert "secret input" in entries[1]["output"]
+    for words in ("revision r1", "2 of 3 tests", "when grades are published", "1 day late"):
+        assert words in document["output"]
+
+
+def test_what_students_print_stays_text():
+    document = results([False], printed="<b>\x1b[2J")
+    assert {value for name, value in document.items() if name.endswith("format")} == {"text"}
+    for text in (document["output"], document["tests"][0]["output"]):
+        assert "<b>" in text
+        assert "\x1b" not in text
