@@ -53,6 +53,7 @@ class Chooser:
         """Return the file that accounts for all the work, or None if there is no work."""
         candidates = sorted(filter(self.offered_by, codes), key=self._preference)
         workers = [code for code in candidates if self.written_in(code) or code.program.modules]
+        workers += [code for code in codes if code not in candidates and self._hides_work(code)]
         for candidate in candidates:
             if self._accounts_for(candidate, workers):
                 return candidate
@@ -64,6 +65,18 @@ class Chooser:
                 f"{self._module}.py import the functions from the others.",
             )
         return None
+
+    def _hides_work(self, code: Code) -> bool:
+        """Whether the expected file has the functions inside a block or an unclosed string."""
+        return (
+            self.has_expected_name(code.path.name)
+            and not self.is_starter(code)
+            and any(
+                f"def {function}(" in source.text
+                for function in self._functions
+                for source in code.program.main
+            )
+        )
 
     def _preference(self, code: Code) -> tuple[bool, bool, bool, int, str]:
         return (

@@ -13,6 +13,8 @@ ALL_READ_BYTES = 500 * MEGABYTE
 # An archive's count includes any virtual environment in it; the count of files does not.
 ARCHIVE_ENTRIES = 100_000
 FILES = 20_000
+CODE_FILES = 2_000
+MODULES = 100
 ARCHIVE_DEPTH = 4
 FOLDER_DEPTH = 40
 

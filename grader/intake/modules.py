@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 
-from grader.intake import names
+from grader.intake import limits, names
 from grader.intake.files import File, Reader
 from grader.intake.limits import Refusal
 from grader.intake.nodes import Node, child_named
@@ -83,6 +83,7 @@ class Library:
                         if module and module is not main:
                             found[name] = module
                             waiting.append((name, module))
+            limits.check_count(f"modules that {main.path} imports", len(found), limits.MODULES)
         return found
 
     def _find(self, name: str, home: PurePosixPath) -> Code | None:

@@ -6,9 +6,9 @@ _ARCHIVE = re.compile(r"\.(zip|tgz|tar|tar(-\d+)?\.gz)$", re.I)
 _FOREIGN_ARCHIVE = re.compile(r"\.(rar|7z|tar\.(bz2|xz|zst))$", re.I)
 # Browsers and editors add a second extension when they save.
 _NOTEBOOK = re.compile(r"\.ipynb(\.txt|\.json)?$", re.I)
-_PYTHON = re.compile(r"(\.py)+(\.txt)?$", re.I)
+_PYTHON = re.compile(r"(\.py){1,3}(\.txt)?$", re.I)
 # Canvas adds "-1" or a UUID to a name that it has seen before, and browsers add " (1)".
-_COPY_MARKS = re.compile(r"(-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\))+$")
+_COPY_MARKS = re.compile(r"(-\d+|-[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}| ?\(\d+\)){1,4}$")
 _CLUTTER = {
     "__macosx",
     "__pycache__",

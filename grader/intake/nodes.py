@@ -7,6 +7,7 @@ import io
 import os
 import re
 import stat
+import sys
 import unicodedata
 import zipfile
 import zlib
@@ -92,7 +93,7 @@ class InArchive:
             return self.load()
 
     def add(self, path: str, kind: Kind, size: int, load: Callable[[], bytes]) -> None:
-        """Put a member below this folder. Two files of one name are both kept."""
+        """Put a member below this folder, whose size counts them. Namesakes are both kept."""
         parts = [_tidy(part) for part in re.split(r"[/\\]", path) if part not in ("", ".", "..")]
         folder = self
         # Whoever walks the folders refuses them long before this depth.
@@ -100,9 +101,11 @@ class InArchive:
             if part not in folder.folders:
                 folder.folders[part] = InArchive(part, "folder")
                 folder.members.append(folder.folders[part])
+                self.size += 1
             folder = folder.folders[part]
         if parts and kind != "folder":
             folder.members.append(InArchive(parts[-1], kind, size, load))
+            self.size += 1
 
 
 Node = OnDisk | InDownload | InArchive
@@ -130,7 +133,7 @@ def unpack(name: str, data: bytes) -> InArchive:
             return _tar_folder(name, data)
         # Counting the directory's signatures refuses a huge one without the cost of parsing it.
         limits.check_count(f"entries in {name}", data.count(b"PK\1\2"), limits.ARCHIVE_ENTRIES)
-        return _zip_folder(name, zipfile.ZipFile(io.BytesIO(data)))
+        return _zip_folder(name, zipfile.ZipFile(io.BytesIO(data)), limits.ARCHIVE_ENTRIES)
 
 
 @contextmanager
@@ -158,10 +161,10 @@ def _tidy(name: str) -> str:
 @lru_cache(maxsize=2)
 def _download(path: str, *version: int) -> InArchive:
     """Open once for each process: a forked one would share its parent's place in the file."""
-    return _zip_folder(Path(path).name, zipfile.ZipFile(path))
+    return _zip_folder(Path(path).name, zipfile.ZipFile(path), sys.maxsize)
 
 
-def _zip_folder(name: str, archive: zipfile.ZipFile) -> InArchive:
+def _zip_folder(name: str, archive: zipfile.ZipFile, most: int) -> InArchive:
     root = InArchive(name, "folder")
     for info in archive.infolist():
         path = info.orig_filename
@@ -172,6 +175,7 @@ def _zip_folder(name: str, archive: zipfile.ZipFile) -> InArchive:
         if path.endswith(("/", "\\")):
             kind = "folder"
         root.add(path, kind, info.file_size, partial(_unzip, archive, info))
+        limits.check_count(f"entries in {name}", root.size, most)
     return root
 
 
@@ -196,7 +200,9 @@ def _tar_folder(name: str, data: bytes) -> InArchive:
     try:
         with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
             for count, info in enumerate(archive, 1):
-                limits.check_count(f"entries in {name}", count, limits.ARCHIVE_ENTRIES)
+                limits.check_count(
+                    f"entries in {name}", max(count, root.size), limits.ARCHIVE_ENTRIES
+                )
                 kind: Kind = "folder" if info.isdir() else "file" if info.isfile() else "link"
                 content = view[info.offset_data : info.offset_data + info.size]
                 root.add(info.name, kind, info.size, content.tobytes)

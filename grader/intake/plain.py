@@ -12,7 +12,7 @@ from grader.intake.limits import Refusal
 from grader.intake.nodes import InDownload, Node, child_named, node_at
 from grader.intake.outline import outline_of
 
-_PAPERWORK = re.compile(r"(readme|license)(\.\w+)?|requirements\.txt|venv", re.I)
+_PAPERWORK = re.compile(r"(readme|license)(\.md|\.txt|\.rst)?|requirements\.txt|venv", re.I)
 _KIT_PARTS = re.compile(r"tests?|failed|support|colab\.zip|conftest\.py|test_\w+\.py")
 
 
@@ -109,4 +109,8 @@ def _is_clone(node: Node, slug: str) -> bool:
 
 def _is_our_output(node: Node) -> bool:
     """Results that an earlier run wrote inside the class's folder."""
-    return _has(node, "students") and _has(node, "grades.csv") and not _holds_code(node)
+    with suppress(Refusal):
+        students = child_named(node, "students")
+        if students and students.kind == "folder":
+            return any(_has(student, "results.json") for student in students.children())
+    return False

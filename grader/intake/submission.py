@@ -8,7 +8,7 @@ from pathlib import Path, PurePosixPath
 from msgspec import Struct
 
 from grader.errors import UserError
-from grader.intake import names
+from grader.intake import limits, names
 from grader.intake.choice import Chooser, listing
 from grader.intake.entry import Entry
 from grader.intake.files import File, Reader
@@ -77,6 +77,7 @@ class _Search:
 
     def _main(self) -> Code:
         files = [file for file in self._files if names.is_code(file.path.name)]
+        limits.check_count("Python files and notebooks", len(files), limits.CODE_FILES)
         codes = self._read_all(files)
         if len(self._files) == len(codes) == 1 and not (self._unopened or self._is_resubmission):
             return codes[0]

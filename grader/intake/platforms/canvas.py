@@ -10,8 +10,9 @@ from grader.intake.platforms.attempts import Split
 _TAIL = r"(?:(?P<file>\d+)_(?P<original>.+)|(?P<typed>(?:text|link)\.html))$"
 _ANONYMOUS = re.compile(rf"(?P<late>LATE_)?anon_(?P<id>[A-Za-z0-9]+)_{_TAIL}", re.S)
 # A lookahead, since a name or an original with numbers in it can be read in several ways.
-_AFTER_NAME = re.compile(rf"(?=(?P<late>_LATE|_late|-late)?_(?P<id>\d+)_{_TAIL})", re.S)
-_NAME = re.compile(r"[^A-Z\s.]*")
+_AFTER_NAME = re.compile(
+    rf"(?<!_LATE)(?<![_-]late)(?=(?P<late>_LATE|_late|-late)?_(?P<id>\d+)_{_TAIL})", re.S
+)
 
 
 def split(children: list[Node]) -> Split:
@@ -31,6 +32,9 @@ def split(children: list[Node]) -> Split:
             pieces.append(_piece(child, min(found, key=oddness)))
         else:
             others.append(child)
+    # Each file has its own id, which hw_1_2_ada.py and hw_1_2_bob.py do not.
+    if len(pieces) > 1 and len({piece.feedback_name for piece in pieces}) == 1:
+        return [], children
     # In ada_2027_01_hw.py and bob_2027_01_hw.py the numbers are a date, which people share.
     if 2 * len({piece.id for piece in pieces}) <= len({piece.student for piece in pieces}):
         return [], children
@@ -40,9 +44,7 @@ def split(children: list[Node]) -> Split:
 def _readings(name: str) -> list[re.Match[str]]:
     if anonymous := _ANONYMOUS.match(name):
         return [anonymous]
-    return [
-        found for found in _AFTER_NAME.finditer(name) if _NAME.fullmatch(name, 0, found.start())
-    ]
+    return list(_AFTER_NAME.finditer(name))
 
 
 def _piece(node: Node, found: re.Match[str]) -> Entry:
