@@ -82,8 +82,10 @@ def _read(path: Path, spec: Spec) -> Sheet:
         path, _is_header, "a sheet of adjustments, with a header such as student,points,due,note"
     )
     fields = list(map(_field, table.header))
-    for title, field in zip(table.header, fields, strict=True):
-        if field not in READERS or fields.count(field) > 1:
+    for index, (title, field) in enumerate(zip(table.header, fields, strict=True)):
+        # Another column may hold remarks. But one with digits was perhaps meant to change points.
+        has_digits = any(letter.isdigit() for x in table.lines for letter in x.cells[index])
+        if fields.count(field) > 1 if field in READERS else has_digits:
             raise UserError(
                 f'{path}: the column "{title.strip()}" is unknown or repeated. '
                 f"Use each of these at most once: {', '.join(READERS)}."
@@ -101,9 +103,9 @@ def _field(title: str) -> str:
 
 
 def _ruling(table: Table, line: Line, fields: list[str], spec: Spec) -> Ruling:
-    cells = zip(fields, map(str.strip, line.cells), strict=True)
+    cells = zip(fields, (" ".join(cell.split()) for cell in line.cells), strict=True)
     try:
-        values = {field: READERS[field](cell) for field, cell in cells if cell}
+        values = {field: READERS[field](cell) for field, cell in cells if cell and field in READERS}
     except ValueError as error:
         raise table.error(line, str(error)) from None
     ruling = Ruling(line.number, **values)

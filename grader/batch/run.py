@@ -9,6 +9,7 @@ from pathlib import Path
 import click
 
 from grader.assignment.loading import load_assignment
+from grader.assignment.locate import LOCK_FILE
 from grader.batch.changes import ABSENT, changes_since_last_run, remember_scores
 from grader.batch.folder import claim, occupied
 from grader.batch.jobs import Died, run_tasks
@@ -62,8 +63,9 @@ def grade_class(request: Request) -> bool:
         claim(out, _outputs(entries, with_gradebook=gradebook is not None))
         rulings, notices = rulings_for(entries, assignment.spec, request.adjust, out)
         confined = not request.unconfined
+        private = [assignment.folder / LOCK_FILE, request.submissions, out]
         classroom = Classroom(
-            assignment, entries, rulings, out, confined, grader_digest(confined=confined)
+            assignment, entries, rulings, out, confined, grader_digest(confined=confined), private
         )
         finished = _grade_all(classroom, request.jobs)
         notices += _write_gradebook(classroom, finished, gradebook, overwrite=request.overwrite)

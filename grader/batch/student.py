@@ -49,6 +49,8 @@ class Classroom:
     out: Path
     confined: bool
     grader_digest: str
+    # What students' code must be unable to read.
+    private: Sequence[Path]
 
     @contextmanager
     def workshop(self) -> Iterator[Callable[[int], Finished | UserError | OSError]]:
@@ -60,7 +62,9 @@ class Classroom:
                 nonlocal judge
                 if judge is None:
                     sandbox = Sandbox(
-                        confined=self.confined, packages=self.assignment.spec.packages
+                        confined=self.confined,
+                        packages=self.assignment.spec.packages,
+                        private=self.private,
                     )
                     judge = Judge(self.assignment, resources.enter_context(sandbox))
                 try:

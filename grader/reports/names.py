@@ -1,5 +1,6 @@
 """Compare and show the names and ids that people and platforms write differently."""
 
+import re
 import unicodedata
 
 
@@ -15,8 +16,8 @@ def name_keys(name: str) -> set[str]:
 
 
 def id_key(identifier: str) -> str:
-    """Spreadsheets drop leading zeros."""
-    return identifier.strip().casefold().lstrip("0")
+    """Spreadsheets drop leading zeros, and scripts turn 71 into 71.0."""
+    return re.sub(r"^(\d+)\.0+$", r"\1", identifier.strip().casefold()).lstrip("0")
 
 
 def label(name: str, identifier: str) -> str:

@@ -4,6 +4,7 @@ import codecs
 import csv
 import io
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -18,6 +19,7 @@ DELIMITERS = ",;\t|"
 NUMBER = re.compile(
     r"[+-]?(\d{1,9}|\d{0,9}[.,]\d+|\d{1,3}(,\d{3})+\.\d+|\d{1,3}(\.\d{3})+,\d+)", re.ASCII
 )
+SCIENTIFIC = re.compile(r"[+-]?\d([.,]\d+)?[eE][+-]0\d", re.ASCII)
 THOUSANDS_OR_DECIMALS = re.compile(r"[+-]?[1-9]\d{0,2}[.,]\d{3}")
 
 
@@ -108,7 +110,9 @@ def _aligned(table: Table) -> Table:
 
 def number(text: str) -> float | None:
     """Read a number with either decimal mark. Return None for anything else, such as 1,000."""
-    text = text.strip().replace("−", "-")
+    text = unicodedata.normalize("NFKC", text).strip().replace("−", "-")
+    if SCIENTIFIC.fullmatch(text):
+        return float(text.replace(",", "."))
     if not NUMBER.fullmatch(text) or THOUSANDS_OR_DECIMALS.fullmatch(text):
         return None
     *whole, decimals = re.split("[.,]", text)

@@ -135,6 +135,7 @@ def read(tmp_path):
     [
         ("student,points\nZoë Example,2.5", "Zoë Example"),
         ('\ufeffRegrades\r\n\r\nName ;POINTS;\r\n;;\r\n"example, zoe";2,5;\r\n', "Zoë Example"),
+        ("id,points,remarks\n1.0,2.5E+00,ask again", "Zoë Example"),
         ("id\tpoints\n3\t+2.5", "Bo Sample-03"),
         ("student,id,points\nBo Sample,02,2.5", "Bo Sample-02"),
         ("student,points\nBo Sample-02,2.5", "Bo Sample-02"),

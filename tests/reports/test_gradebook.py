@@ -130,6 +130,7 @@ def test_moodle_in_another_language_or_marked_blind(filled, sheet, name, line):
         ("Student,ID,A (7),B (8)\nPoints Possible,,5,5", None, "Give --column"),
         ("Student,ID,HW (7)\nPoints Possible,,0.00", None, "cannot be scaled"),
         ("Identifier,Grade,Scale\nParticipant 1,,Pass", None, "no maximum grade"),
+        (MOODLE_TOP + "Participant 1,A,,,100,Yes\nParticipant 2,B,,,,Yes", None, "line 3"),
         (MOODLE_TOP + "A,A,,,100,Yes", None, "line 2"),
     ],
 )

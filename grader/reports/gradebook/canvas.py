@@ -8,7 +8,7 @@ import re
 
 from grader.errors import UserError
 from grader.reports.gradebook.sheet import Gradebook, Person
-from grader.reports.names import key
+from grader.reports.names import id_key, key
 from grader.reports.table import Line, Table, number
 
 NAMES = ("Student", "LastName", "FirstName")
@@ -40,12 +40,12 @@ def read(table: Table, title: str | None, assignment_title: str) -> Gradebook:
         Person(
             cells=line.cells,
             name=", ".join(line.cells[index].strip() for index in names),
-            id=line.cells[id_column].strip(),
+            id=id_key(line.cells[id_column]),
             other_ids={line.cells[index] for index in other_ids},
             closed=CLOSED.get(key(line.cells[column]), ""),
         )
         for line in table.lines
-        if line is not maxima and any(line.cells[index].strip() for index in identity)
+        if any(line.cells[index].strip() for index in (id_column, *other_ids))
     ]
     return Gradebook(
         platform="canvas",

@@ -31,11 +31,11 @@ def read(table: Table, title: str | None) -> Gradebook:
         raise UserError(f"{table.path} lists no students.")
     column = _choose_column(table, title)
     maximum_column = table.column("Maximum grade") or column + 1
-    maximum = _constant(table, maximum_column)
-    if maximum is None:
+    if maximum_column == len(table.header) or table.column("Scale") == maximum_column:
         raise UserError(
             f"{table.path} gives no maximum grade. In Moodle, set the grade's type to Point."
         )
+    maximum = number(table.lines[0].cells[maximum_column])
     id_column = table.column("Identifier") or 0
     name_column = table.column("Full name")
     if name_column is None and table.column("Identifier") is None:
@@ -49,6 +49,8 @@ def read(table: Table, title: str | None) -> Gradebook:
         identifier = IDENTIFIER.fullmatch(cells[id_column])
         if identifier is None:
             raise table.error(line, f'"{cells[id_column]}" is not like "Participant 123".')
+        if maximum is None or number(cells[maximum_column]) != maximum:
+            raise table.error(line, f'"{cells[maximum_column]}" is not the maximum in points.')
         locked = changeable is not None and key(cells[changeable]) == "no"
         people.append(
             Person(
@@ -60,6 +62,7 @@ def read(table: Table, title: str | None) -> Gradebook:
                 closed="Locked in Moodle" if locked else "",
             )
         )
+    assert maximum is not None
     return Gradebook(
         platform="moodle",
         table=table,
@@ -83,8 +86,8 @@ def _choose_column(table: Table, title: str | None) -> int:
     # In every language, the grades stand just before their maximum.
     found = [
         index
-        for index in range(1, len(table.header))
-        if _constant(table, index + 1) is not None
+        for index in range(1, len(table.header) - 1)
+        if _is_constant(table, index + 1)
         and all(
             not x.cells[index].strip() or number(x.cells[index]) is not None for x in table.lines
         )
@@ -94,9 +97,6 @@ def _choose_column(table: Table, title: str | None) -> int:
     return found[0]
 
 
-def _constant(table: Table, column: int) -> float | None:
-    """The number that every row has in this column, if there is one."""
-    if column >= len(table.header):
-        return None
+def _is_constant(table: Table, column: int) -> bool:
     values = {number(line.cells[column]) for line in table.lines}
-    return values.pop() if len(values) == 1 else None
+    return len(values) == 1 and None not in values
