@@ -25,7 +25,12 @@ class _Loader(yaml.CSafeLoader):
     """Reads 1e-9 as the number that it is, which YAML 1.1 does not."""
 
 
-_Loader.add_implicit_resolver("tag:yaml.org,2002:float", _FLOAT, list("-+.0123456789"))
+class Dumper(yaml.SafeDumper):
+    """Quotes the text "1e-9", which would otherwise be read back as a number."""
+
+
+for _side in (_Loader, Dumper):
+    _side.add_implicit_resolver("tag:yaml.org,2002:float", _FLOAT, list("-+.0123456789"))
 
 
 @dataclass(frozen=True)

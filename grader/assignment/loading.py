@@ -14,7 +14,7 @@ from grader.assignment.locate import LOCK_FILE, SPEC_FILE, find_folder
 from grader.assignment.lockfile import DamagedLock, Lock, read_lock
 from grader.assignment.modules import Modules
 from grader.assignment.reading import read_spec
-from grader.assignment.schema import PYTHON_NAME, Spec, Test
+from grader.assignment.schema import Spec, Test, python_names
 from grader.assignment.staleness import file_digest, why_stale
 from grader.errors import UserError
 
@@ -47,14 +47,12 @@ class Assignment:
 
     def judging_files(self) -> dict[str, Path]:
         """The Python that checks, budgets and symptoms need, by its place in a sealed folder."""
-        rules: set[object] = set()
-        for function in self.spec.functions.values():
-            rules.update(function.budget.values())
-            rules.update(rule for hint in function.hints for rule in (hint.when, hint.always))
-            for expect in map(function.expect_of, function.tests):
-                rules.update([expect.error, expect.at_most, expect.check])
+        rules = [
+            [f.budget, f.hints, [f.expect_of(test) for test in f.tests]]
+            for f in self.spec.functions.values()
+        ]
         files = {}
-        for name in filter(PYTHON_NAME.fullmatch, map(str, rules)):
+        for name in python_names(rules):
             modules, module, _ = self.modules.resolve(name)
             prefix = Path() if modules is self.modules else Path(modules.folder.name)
             for path in modules.files(module):

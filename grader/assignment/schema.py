@@ -4,10 +4,12 @@ import re
 from datetime import datetime
 from typing import Annotated, Any, Literal
 
-from msgspec import Meta, Struct
+from msgspec import Meta, Struct, structs
 
 # module:function, which in a borrowed function has its assignment's name and a slash in front.
 PYTHON_NAME = re.compile(r"(?:([\w-]+)/)?([A-Za-z_][\w.]*):([A-Za-z_]\w*)")
+
+_PROSE = ("title", "introduction", "prompt", "promises", "erratum", "name", "say", "seed")
 
 Points = Annotated[float, Meta(ge=0, le=1e6)]
 Count = Annotated[int, Meta(ge=0, le=500)]
@@ -124,3 +126,14 @@ class Spec(Section):
         "after_published"
     )
     late: Late | None = None
+
+
+def python_names(data: Any) -> set[str]:
+    """Every module:function in some part of a Spec, but for its prose."""
+    if isinstance(data, Struct):
+        data = [value for key, value in structs.asdict(data).items() if key not in _PROSE]
+    if isinstance(data, dict):
+        data = [*data, *data.values()]
+    if isinstance(data, list):
+        return {name for item in data for name in python_names(item)}
+    return {data} if isinstance(data, str) and PYTHON_NAME.fullmatch(data) else set()

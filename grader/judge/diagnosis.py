@@ -1,13 +1,15 @@
 """Choose the hint whose symptom a failure shows. No hint is better than a false one."""
 
-from collections.abc import Sequence
+import ast
+import builtins
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from grader.assignment.schema import Hint
+from grader.assignment.schema import PYTHON_NAME, Hint
 from grader.errors import UserError
 from grader.judge.attempt import Attempt, Task
-from grader.judge.rules import evaluate
+from grader.judge.rules import HELPERS, evaluate
 
 # True of any function. An assignment's own hints come first.
 COMMON_HINTS = [
@@ -61,3 +63,16 @@ def _holds(task: Task, symptom: str, attempt: Attempt) -> bool:
     except Exception:
         # A symptom is written for one kind of result, and does not hold of any other.
         return False
+
+
+def unknown_names(hint: Hint, facts: set[str]) -> Iterator[tuple[str, set[str]]]:
+    """Misspelt names, which would silently keep a symptom from holding, with the known ones."""
+    known = {*facts, *HELPERS, "result", "expected", "trace", "passed", "raised"}
+    for symptom in (hint.when, hint.always):
+        if symptom and not PYTHON_NAME.fullmatch(symptom):
+            nodes = list(ast.walk(ast.parse(f"({symptom}\n)")))
+            names = [node for node in nodes if isinstance(node, ast.Name)]
+            bound = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+            bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+            for name in sorted({node.id for node in names} - bound - known - set(vars(builtins))):
+                yield name, known

@@ -5,7 +5,9 @@ from contextlib import AbstractContextManager, contextmanager
 from functools import partial
 from typing import Protocol
 
+from grader.assignment.case import Case
 from grader.assignment.loading import Assignment
+from grader.assignment.schema import Test
 from grader.errors import GraderFault
 from grader.judge.attempt import Worker
 from grader.judge.explain import describe, first_cause
@@ -56,6 +58,12 @@ class Grading:
                     # An overloaded machine may have recovered; a second fault stands.
                     self._results[name] = self.runner(name).run()
         return self._results[name]
+
+    def first_failure(self, name: str, test: Test, cases: list[Case]) -> Failure | None:
+        """Run just these cases, up to the first that fails. Gives no points."""
+        if self._session.loading.functions[name] != "defined":
+            return self._unwritten(name).tests[0].failure
+        return self.runner(name).first_failure(test, cases)
 
     def grade(self, names: Iterable[str] | None = None) -> Grade:
         spec, loading = self._assignment.spec, self._session.loading

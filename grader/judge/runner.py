@@ -63,6 +63,13 @@ class Runner:
             self.task.name, results, summary=summary_figure(self.task, self._public)
         )
 
+    def first_failure(self, test: Test, cases: list[Case]) -> Failure | None:
+        with self._stack:
+            for case in cases:
+                if (made := self._attempt(self.task.spec.expect_of(test), case)).wrong:
+                    return self.explain(made, [], test.name)
+        return None
+
     def alone(self, expect: Expect, case: Case, *before: Attempt) -> Attempt:
         """Try a case in a worker that has served only the calls ``before``."""
         with self._new_worker() as worker:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 from hypothesis import strategies as st
 
 from grader.problems import expression as ex

@@ -1,0 +1,37 @@
+"""The wrong and right answers that lie beside an assignment: mistakes/FUNCTION/NAME.py."""
+
+import importlib.util
+from dataclasses import dataclass
+from pathlib import Path
+
+from grader.assignment.locate import bundled_folder
+from grader.assignment.schema import Function
+from grader.judge.diagnosis import COMMON_HINTS
+from grader.judge.grade import FunctionResult
+from grader.sandbox.program import Program, Source
+
+
+@dataclass(frozen=True)
+class Answer:
+    name: str
+    program: Program
+
+
+def answers(folder: Path, kind: str, name: str, function: Function) -> list[Answer]:
+    """``kind`` is "mistakes" or "alternatives". A borrowed function brings its own."""
+    homes = [bundled_folder(function.origin), folder] if function.origin else [folder]
+    paths = {path.stem: path for home in homes for path in sorted(home.glob(f"{kind}/{name}/*.py"))}
+    return [
+        Answer(stem, Program((Source(path.name, importlib.util.decode_source(path.read_bytes())),)))
+        for stem, path in paths.items()
+    ]
+
+
+def own_hints(function: Function, mistake: str) -> set[str]:
+    """The hints that list a mistake or, if none does, those that fit any function."""
+    listed = {hint.name for hint in function.hints if mistake in hint.mistakes}
+    return listed or {hint.name for hint in COMMON_HINTS}
+
+
+def hints_given(result: FunctionResult) -> set[str]:
+    return {test.failure.mistake for test in result.tests if test.failure} - {""}

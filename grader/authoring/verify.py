@@ -1,0 +1,120 @@
+"""``grader verify``: show that an assignment grades rightly before a student sees it."""
+
+import math
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+from grader.assignment.document import nearest
+from grader.assignment.loading import Assignment, load_assignment
+from grader.assignment.staleness import answer_files
+from grader.authoring.answers import Answer, answers, hints_given, own_hints
+from grader.authoring.cases import CaseMaker
+from grader.authoring.starter import starter_source
+from grader.judge.attempt import Task, attempt
+from grader.judge.callables import constant_worker, reference_grading
+from grader.judge.diagnosis import COMMON_HINTS, unknown_names
+from grader.judge.grade import FunctionResult
+from grader.judge.judge import Judge
+from grader.judge.values import show
+from grader.reports.text import failure_text, printable
+from grader.sandbox.program import Program, Source
+from grader.sandbox.sandbox import Sandbox
+
+_CONSTANTS = [True, False, None, 0, 1, math.nan]
+
+
+def verify_assignment(folder: Path, say: Callable[[str], None]) -> bool:
+    assignment = load_assignment(folder)
+    faults = 0
+    with Sandbox(confined=False, packages=assignment.spec.packages) as sandbox:
+        for fault in _Verifier(assignment, Judge(assignment, sandbox), say).faults():
+            faults += 1
+            say(printable(f"  FAULT: {fault}"))
+    say(f"{faults} fault{'s' * (faults != 1)} found." if faults else "Everything holds.")
+    return not faults
+
+
+class _Verifier:
+    def __init__(self, assignment: Assignment, judge: Judge, say: Callable[[str], None]) -> None:
+        self._assignment, self._judge, self._say = assignment, judge, say
+
+    def faults(self) -> Iterator[str]:
+        assignment, spec = self._assignment, self._assignment.spec
+        for path in answer_files(assignment.folder):
+            if path.parent.name not in spec.functions:
+                yield f"{path} is for no function{nearest(path.parent.name, spec.functions)}"
+        starter = self._judge.grade(Program((Source(spec.file, starter_source(spec)),)))
+        reference = reference_grading(assignment)
+        for (name, function), untouched in zip(
+            spec.functions.items(), starter.functions, strict=True
+        ):
+            self._say(name)
+            task = Task(name, function, assignment.modules)
+            if any(test.failure is None for test in untouched.tests):
+                yield "the starter earns points"
+            yield from self._must_pass("the reference", reference.function(name))
+            yield from self._cases(task)
+            alternatives = answers(assignment.folder, "alternatives", name, function)
+            for answer in alternatives:
+                yield from self._must_pass(
+                    f"the alternative {answer.name}", self._result(task, answer)
+                )
+            yield from self._mistakes(task)
+            self._say(
+                f"  tried the reference, {len(alternatives)} alternatives, constants and the starter"
+            )
+
+    def _result(self, task: Task, answer: Answer) -> FunctionResult:
+        with self._judge.begin(answer.program) as grading:
+            return grading.function(task.name)
+
+    def _must_pass(self, who: str, result: FunctionResult) -> Iterator[str]:
+        for test in result.tests:
+            if test.failure and not test.waived:
+                yield f"{who} loses {test.name!r}\n{failure_text(result.name, test.failure)}"
+                return
+
+    def _cases(self, task: Task) -> Iterator[str]:
+        maker = CaseMaker(task)
+        for test in task.spec.tests:
+            if test.waive:
+                continue
+            expect = task.spec.expect_of(test)
+            public = self._assignment.cases(task.name, test, hidden=False)
+            for case in public + self._assignment.cases(task.name, test, hidden=True):
+                if rule := maker.broken_promise(case):
+                    yield f"case {case.id} of {test.name!r} breaks the promise {rule}"
+            for constant in [*_CONSTANTS, *(case.expected for case in public)]:
+                worker = constant_worker(constant)
+                if not any(attempt(task, expect, case, worker).wrong for case in public):
+                    yield f"the constant {show(constant)} passes the public cases of {test.name!r}"
+                    break
+        facts = {
+            name
+            for test in self._assignment.lock.tests[task.name].values()
+            for case in test.public + test.hidden
+            for name in case.values
+        }
+        for hint in task.spec.hints:
+            for unknown, known in unknown_names(hint, facts):
+                yield f"the hint {hint.name!r} uses the unknown name {unknown}{nearest(unknown, known)}"
+
+    def _mistakes(self, task: Task) -> Iterator[str]:
+        mistakes = answers(self._assignment.folder, "mistakes", task.name, task.spec)
+        names = [mistake.name for mistake in mistakes]
+        for hint in task.spec.hints:
+            for listed in set(hint.mistakes) - set(names):
+                yield f"the hint {hint.name!r} lists no known mistake: {listed}{nearest(listed, names)}"
+        for mistake in mistakes:
+            result, wanted = self._result(task, mistake), own_hints(task.spec, mistake.name)
+            caught = [t.name + " (hidden)" * (not t.public) for t in result.tests if t.failure]
+            given = hints_given(result)
+            self._say(f"  {mistake.name}: caught by {', '.join(caught) or 'nothing'}")
+            if not any(test.failure and test.failure.case_id for test in result.tests) and caught:
+                yield f"the mistake {mistake.name} does not define {task.name}"
+            elif not caught:
+                yield f"the mistake {mistake.name} loses no points"
+            elif wrong := given - wanted - {hint.name for hint in COMMON_HINTS}:
+                yield f"the mistake {mistake.name} gets the hint {min(wrong)!r}, which does not list it"
+            elif not given & wanted:
+                yield f"the mistake {mistake.name} gets no hint that lists it under mistakes"

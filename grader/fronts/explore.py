@@ -1,0 +1,70 @@
+"""``pytest --explore``: Hypothesis against the student's code, for a bounded time."""
+
+import secrets
+import time
+from collections.abc import Callable
+from typing import Any
+
+from hypothesis import strategies as st
+
+from grader.assignment.case import Case, make_case
+from grader.assignment.given import values_strategy
+from grader.assignment.loading import Assignment
+from grader.assignment.schema import Test
+from grader.judge.attempt import Task
+from grader.judge.grade import Failure
+from grader.judge.judge import Grading
+from grader.judge.search import smallest_failure
+from grader.problems.plain import Values
+
+_WHERE = "entry's where"
+
+
+def explore(
+    assignment: Assignment, grading: Grading, name: str, test: Test, seconds: float
+) -> tuple[Failure | None, str]:
+    """The smallest failure found, if any, and a remark on what was tried."""
+    runner = grading.runner(name)
+    task, expect = runner.task, runner.task.spec.expect_of(test)
+    sealed = bool(assignment.lock.sealed_revision)
+    certified = all("answer" in case.values for case in assignment.cases(name, test, hidden=False))
+    if not test.entries or (sealed and not expect.error and not certified):
+        return None, "left out of --explore, since new cases would need the reference solution"
+    make = _by_construction if sealed else _with_reference(task)
+    tried = set()
+
+    def failing(values: Values) -> Case | None:
+        case = make({k: v for k, v in values.items() if k != _WHERE}, values[_WHERE])
+        if case is None:
+            return None
+        tried.add(case.id)
+        return case if runner.alone(expect, case).wrong else None
+
+    deadline = time.monotonic() + seconds
+    found = smallest_failure(
+        st.one_of([_entry_values(task, entry) for entry in test.entries]),
+        failing,
+        examples=100_000,
+        seed=secrets.randbits(64),
+        go_on=lambda: time.monotonic() < deadline,
+    )
+    if found and (failed := runner.alone(expect, found)).wrong:
+        remark = "--explore found a failing case, which does not count in the score"
+        return runner.explain(failed, [], f"{test.name} explored"), remark
+    return None, f"--explore tried {len(tried)} new cases, and none failed"
+
+
+def _entry_values(task: Task, entry: dict[str, Any]) -> st.SearchStrategy[Values]:
+    values = values_strategy(entry, task.signature.parameters, task.modules)
+    return values.map(lambda drawn: {**drawn, _WHERE: entry.get("where", "")})
+
+
+def _by_construction(values: Values, where: str) -> Case:
+    return make_case(values, values.get("answer"))
+
+
+def _with_reference(task: Task) -> Callable[[Values, str], Case | None]:
+    # Imported here because a kit has no authoring package.
+    from grader.authoring.cases import CaseMaker
+
+    return CaseMaker(task).kept

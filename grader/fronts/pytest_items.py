@@ -1,0 +1,109 @@
+"""An assignment.yaml as pytest sees it: one item for each test."""
+
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from pathlib import Path
+from typing import Any, NoReturn
+
+import pytest
+
+from grader.assignment.loading import load_assignment
+from grader.assignment.schema import Test
+from grader.errors import GraderFault, UserError
+from grader.fronts.pytest_run import Run
+from grader.judge.grade import Failure
+from grader.reports.text import failure_text, printable, save_script
+
+
+class TestFailed(Exception):
+    """Carries the whole message, which is shown without a traceback."""
+
+
+class AssignmentFile(pytest.File):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(**options)
+        try:
+            self.run = Run(self.config, load_assignment(self.path.parent))
+        except UserError as error:
+            raise pytest.UsageError(printable(str(error))) from None
+        self.config.pluginmanager.register(self.run)
+
+    def collect(self) -> Iterator[pytest.Item]:
+        for function, spec in self.run.assignment.spec.functions.items():
+            for test in spec.tests:
+                if not self.config.getoption("case") or self.run.chosen_cases(function, test):
+                    yield GradedTest.from_parent(
+                        self,
+                        name=f"{function}[{test.name}]",
+                        run=self.run,
+                        function=function,
+                        test=test,
+                    )
+
+
+class GradedTest(pytest.Item):
+    def __init__(self, *, run: Run, function: str, test: Test, **options: Any) -> None:
+        super().__init__(**options)
+        self._run, self._function, self._test = run, function, test
+        self.user_properties.append(("max_score", test.points))
+
+    def runtest(self) -> None:
+        run = self._run
+        if run.debugging:
+            self._debug()
+            return
+        function = run.result(self._function)
+        result = next(test for test in function.tests if test.name == self._test.name)
+        self.user_properties.append(("score", result.score))
+        if printed := run.printed_at_load() + result.printed:
+            # A console that is not UTF-8 must not turn a student's print into an error.
+            encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+            print(printable(printed).encode(encoding, "backslashreplace").decode(encoding), end="")
+        if result.failure and not result.waived:
+            self._fail(result.failure)
+        if self.config.getoption("explore"):
+            from grader.fronts.explore import explore
+
+            seconds = self.config.getoption("explore_seconds")
+            failure, remark = explore(
+                run.assignment, run.grading, self._function, self._test, seconds
+            )
+            run.remarks.append(f"{self.name}: {remark}")
+            if failure:
+                self._fail(failure)
+
+    def _debug(self) -> None:
+        """Run this test alone, so that a debugger stops in its cases and in no others."""
+        run = self._run
+        cases = run.chosen_cases(self._function, self._test)
+        failure = run.grading.first_failure(self._function, self._test, cases)
+        if failure and failure.traceback and run.in_process.last_exception:
+            raise run.in_process.last_exception
+        if failure:
+            self._fail(failure)
+
+    def _fail(self, failure: Failure) -> NoReturn:
+        with suppress(OSError):
+            save_script(failure, self._run.folder)
+        raise TestFailed(failure_text(self._function, failure))
+
+    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+        if isinstance(excinfo.value, TestFailed | UserError):
+            return str(excinfo.value)
+        if isinstance(excinfo.value, GraderFault):
+            return f"The grader failed, and this is not your fault: {excinfo.value}"
+        ours = Path(__file__).parent.parent
+        excinfo.traceback = excinfo.traceback.filter(
+            lambda entry: (
+                not self._run.debugging
+                or not (
+                    {"_pytest", "pluggy"} & set(Path(entry.path).parts)
+                    or Path(entry.path).is_relative_to(ours)
+                )
+            )
+        )
+        return super().repr_failure(excinfo, "short")
+
+    def reportinfo(self) -> tuple[Path, int, str]:
+        return self.path, 0, self.name

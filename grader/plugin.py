@@ -1,0 +1,35 @@
+"""The pytest plugin. Every pytest run loads it, so it imports nothing until it has work."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+
+def pytest_addoption(parser: pytest.Parser) -> None:
+    group = parser.getgroup("convex-grader")
+    group.addoption("--submission", metavar="FILE", help="grade this file, notebook or folder")
+    group.addoption("--report", metavar="FILE", help="write a report with pictures, as HTML")
+    group.addoption(
+        "--explore", action="store_true", help="also search for new failing cases, and shrink them"
+    )
+    group.addoption("--case", metavar="ID", help="run only this case, as --in-process does")
+    group.addoption(
+        "--explore-seconds", metavar="N", type=float, default=3, help="for each test (default 3)"
+    )
+    group.addoption(
+        "--in-process",
+        action="store_true",
+        help="run the solution inside pytest, without limits, for breakpoint() and --pdb",
+    )
+
+
+def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
+    # Another project's assignment.yaml has no such key.
+    if file_path.name != "assignment.yaml" or not re.search(
+        rb"(?m)^\W*grader\W*: *\d", file_path.read_bytes()
+    ):
+        return None
+    from grader.fronts.pytest_items import AssignmentFile
+
+    return AssignmentFile.from_parent(parent, path=file_path)
