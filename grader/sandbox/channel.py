@@ -3,14 +3,16 @@
 import struct
 from os import close, read, write
 
-from grader.sandbox.values import Malformed
-
 HEADER = struct.Struct("<HI")
 # The kinds from FIRST_ORACLE upwards are questions to the call's oracles, and their answers.
 MESSAGE, PRINTED, REFUSAL, FIRST_ORACLE = range(4)
 READ_BYTES = 65536
 # POSIX promises that a write this short is never cut in two.
 ATOMIC_BYTES = 512
+
+
+class Malformed(ValueError):
+    """Bytes or tokens that no honest worker sends."""
 
 
 class Channel:

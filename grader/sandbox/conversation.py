@@ -8,9 +8,10 @@ from typing import Any
 from msgspec.structs import replace
 
 from grader.sandbox import limits
+from grader.sandbox.channel import Malformed
 from grader.sandbox.messages import Call, Failed, Oversized, Report, Result, decode_tokens, encode
 from grader.sandbox.outcome import Frame, Loading, LoadProblem, Outcome, Returned, Served, Stopped
-from grader.sandbox.values import Malformed, Oracle, Token, pack, unpack
+from grader.sandbox.values import Oracle, Token, pack, unpack
 
 _ADDRESS = re.compile(r" at 0x[0-9a-fA-F]+")
 

@@ -116,10 +116,8 @@ class Forker(Spawner):
         parent = self._process
 
         def kill() -> None:
-            # Without its parent, the worker has been reaped and its id may be another's.
-            if parent.poll() is None:
-                with suppress(ProcessLookupError, PermissionError):
-                    os.kill(pid, signal.SIGKILL)
+            with suppress(ProcessLookupError, PermissionError):
+                os.kill(pid, signal.SIGKILL)
 
         def wait() -> int:
             if parent is not self._process:

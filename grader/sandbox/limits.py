@@ -4,6 +4,7 @@ MEGABYTE = 2**20
 
 # With the judge and the warm process, a full worker still fits in Gradescope's 768 MB.
 MEMORY_BYTES = 400 * MEGABYTE
+MEMORY_MESSAGE = f"ran out of memory (the limit is {MEMORY_BYTES // MEGABYTE} MB)"
 SCRATCH_BYTES = 16 * MEGABYTE
 SCRATCH_ENTRIES = 500
 OPEN_FILES = 32

@@ -4,14 +4,15 @@ from typing import Annotated
 
 from msgspec import DecodeError, Meta, msgpack
 
+from grader.sandbox.channel import Malformed
 from grader.sandbox.outcome import Loading, Raised
 from grader.sandbox.program import Program
-from grader.sandbox.values import Malformed, Tagged, Token
+from grader.sandbox.values import Tagged, Token
 
 # A top-level statement: its module's name, and its position there.
 Place = tuple[str, int]
-# How a worker exits when it has no memory left even for a message.
-OUT_OF_MEMORY_STATUS = 86
+# How a worker exits when it finds that it has reached a limit.
+OUT_OF_MEMORY_STATUS, SCRATCH_FULL_STATUS, TOO_MANY_THREADS_STATUS = 86, 87, 88
 
 
 class Load(Tagged, frozen=True):

@@ -16,7 +16,9 @@ from grader.sandbox.launching import Forker, Spawner
 from grader.sandbox.packages import import_names, locations, with_dependencies
 from grader.sandbox.program import Program
 from grader.sandbox.settings import Settings
+from grader.sandbox.watchdog import Watchdog
 
+# These import NumPy. Leaving them until they are used lets the warm process start meanwhile.
 if TYPE_CHECKING:
     from grader.sandbox.session import Session
     from grader.sandbox.worker import Worker
@@ -47,9 +49,6 @@ class Sandbox(Closing):
         self._workers: dict[str, Worker] = {}
         settings = Settings(self._root, confined, spare_user, names, readable)
         self._launcher = (Forker if hasattr(os, "fork") else Spawner)(settings)
-        # Imported last, so that the warm process starts while NumPy loads here.
-        from grader.sandbox.watchdog import Watchdog
-
         self._watchdog = Watchdog()
 
     def open(self, program: Program, module_name: str, functions: Sequence[str]) -> "Session":
@@ -71,9 +70,7 @@ class Sandbox(Closing):
 
     def close(self) -> None:
         for worker in list(self._workers.values()):
-            # Nothing that is still open will be graded, so a fault no longer matters.
-            with suppress(GraderFault):
-                worker.close()
+            worker.close()
         self._watchdog.close()
         self._launcher.close()
         with suppress(FileNotFoundError):

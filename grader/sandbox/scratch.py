@@ -3,6 +3,7 @@
 import os
 import stat
 from itertools import count
+from os import scandir
 
 from grader.sandbox import limits
 
@@ -12,7 +13,7 @@ def is_overfull(folder: str) -> bool:
     waiting = [folder]
     while waiting:
         try:
-            with os.scandir(waiting.pop()) as listing:
+            with scandir(waiting.pop()) as listing:
                 for entry in listing:
                     entries += 1
                     size += entry.stat(follow_symlinks=False).st_size

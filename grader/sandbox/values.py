@@ -11,6 +11,7 @@ from msgspec import Meta, Struct
 from numpy import asarray, frombuffer, generic, ndarray
 
 from grader.sandbox import limits
+from grader.sandbox.channel import Malformed
 from grader.sandbox.outcome import Opaque
 
 Size = Annotated[int, Meta(ge=0, le=limits.MESSAGE_BYTES)]
@@ -64,10 +65,6 @@ _DTYPES: dict[str, Literal["float64", "int64", "bool"]] = {
 
 class TooLarge(ValueError):
     """A value has too many entries or levels to be sent."""
-
-
-class Malformed(ValueError):
-    """Bytes or tokens that no honest worker sends."""
 
 
 def well_formed(text: str) -> str:

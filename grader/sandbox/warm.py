@@ -83,11 +83,12 @@ class _Nursery:
         return pid
 
     def _reap(self, pid: int) -> int:
+        status = os.waitpid(pid, 0)[1]
         # What an unconfined worker started is in its process group.
         with suppress(ProcessLookupError, PermissionError):
             os.killpg(pid, signal.SIGKILL)
         self._children.remove(pid)
-        return os.waitstatus_to_exitcode(os.waitpid(pid, 0)[1])
+        return os.waitstatus_to_exitcode(status)
 
     def _become_worker(
         self, folder: str, confine: Callable[[], None], incoming: int, outgoing: int

@@ -15,15 +15,13 @@ _TICK = 0.05
 # Long enough for the judge to get the interpreter's lock back and answer a waiting worker.
 _SECOND_LOOK = 0.001
 
-OUT_OF_MEMORY = Stopped(
-    "limit", f"ran out of memory (the limit is {limits.MEMORY_BYTES // limits.MEGABYTE} MB)"
-)
+OUT_OF_MEMORY = Stopped("limit", limits.MEMORY_MESSAGE)
 SCRATCH_FULL = Stopped(
     "limit",
     f"wrote too much to disk (the limit is {limits.SCRATCH_BYTES // limits.MEGABYTE} MB "
     f"in {limits.SCRATCH_ENTRIES} files)",
 )
-_TOO_MANY_THREADS = Stopped("limit", f"started more than {limits.THREADS} threads")
+TOO_MANY_THREADS = Stopped("limit", f"started more than {limits.THREADS} threads")
 _STILL_RUNNING = Stopped("timeout", "ran out of time: is there a loop that never ends?")
 _STILL_ASLEEP = Stopped("timeout", "ran out of time while it was sleeping or waiting")
 
@@ -119,7 +117,7 @@ def _measure(watch: Watch, allowance: float, elapsed: float) -> Stopped | None:
     if memory > 1.25 * limits.MEMORY_BYTES:
         return OUT_OF_MEMORY
     if threads > limits.THREADS:
-        return _TOO_MANY_THREADS
+        return TOO_MANY_THREADS
     if scratch.is_overfull(watch.child.scratch):
         return SCRATCH_FULL
     if watch.spent > allowance:

@@ -2,6 +2,7 @@
 
 import signal
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from math import prod
 from os import read, write
 from typing import Any, TypeVar
@@ -11,12 +12,14 @@ from msgspec.structs import replace
 from grader.errors import GraderFault
 from grader.sandbox import channel as frames
 from grader.sandbox import limits, scratch
-from grader.sandbox.channel import HEADER, READ_BYTES, write_all
+from grader.sandbox.channel import HEADER, READ_BYTES, Malformed, write_all
 from grader.sandbox.closing import Closing
 from grader.sandbox.conversation import Transcript, answer, pose
 from grader.sandbox.launching import Child
 from grader.sandbox.messages import (
     OUT_OF_MEMORY_STATUS,
+    SCRATCH_FULL_STATUS,
+    TOO_MANY_THREADS_STATUS,
     Compiled,
     Load,
     Loaded,
@@ -28,13 +31,18 @@ from grader.sandbox.messages import (
     encode,
 )
 from grader.sandbox.outcome import Loading, Outcome, Refused, Served, Stopped
-from grader.sandbox.values import Malformed, well_formed
-from grader.sandbox.watchdog import OUT_OF_MEMORY, SCRATCH_FULL, Watch, Watchdog
+from grader.sandbox.values import well_formed
+from grader.sandbox.watchdog import OUT_OF_MEMORY, SCRATCH_FULL, TOO_MANY_THREADS, Watch, Watchdog
 
 _T = TypeVar("_T")
 
 _OUT_OF_TURN = Stopped("protocol", "interfered with the grader's messages")
 _OVER_BUDGET = Stopped("timeout", "took too long to load")
+_LIMITS_BY_STATUS = {
+    OUT_OF_MEMORY_STATUS: OUT_OF_MEMORY,
+    SCRATCH_FULL_STATUS: SCRATCH_FULL,
+    TOO_MANY_THREADS_STATUS: TOO_MANY_THREADS,
+}
 # Far more than any file has. A worker that announces more is stalling for time.
 _MOST_STATEMENTS = 200_000
 
@@ -86,6 +94,9 @@ class Worker(Closing):
             for _ in range(_MOST_STATEMENTS):
                 if not isinstance(report, Running):
                     break
+                if watch.stopped:
+                    # The statement that was too slow ended just as the watchdog struck.
+                    return watch.stopped
                 if watch.spent > seconds:
                     self.place = None
                     return _OVER_BUDGET
@@ -93,7 +104,6 @@ class Worker(Closing):
                 report = self._listen(watch, transcript)
             if not isinstance(report, Loaded):
                 raise Malformed
-            self.place = None
             return transcript.loading(report.loading, request.functions)
 
         loading = self._converse(watch, follow)
@@ -122,12 +132,13 @@ class Worker(Closing):
         if self._is_closed:
             return
         self._is_closed = True
-        self._child.kill()
+        if self._status is None:
+            self._child.kill()
         self._channel.close()
-        try:
+        # Losing the warm process now changes no outcome, and the next worker starts another.
+        with suppress(GraderFault):
             self._exit_status()
-        finally:
-            self._release()
+        self._release()
 
     def _exit_status(self) -> int:
         if self._status is None:
@@ -240,8 +251,10 @@ def _routes(oracles: Sequence[Served]) -> dict[bytes, Any]:
 
 
 def _cause_of_death(status: int) -> Stopped:
-    if status == OUT_OF_MEMORY_STATUS:
-        return OUT_OF_MEMORY
+    if status in _LIMITS_BY_STATUS:
+        return _LIMITS_BY_STATUS[status]
+    if status >= 0xC0000000:
+        return Stopped("crash", f"crashed Python (Windows error {status:#x})")
     if status >= 0:
         return Stopped("crash", f"made Python exit (status {status})")
     description = (signal.strsignal(-status) or "a signal").partition(":")[0]

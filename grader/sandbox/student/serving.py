@@ -8,13 +8,16 @@ from collections.abc import Sequence
 from contextlib import suppress
 from math import inf, prod
 from os import _exit, read, write
-from threading import RLock
+from threading import RLock, active_count
 from typing import Any, NoReturn
 
 from grader.sandbox import channel as frames
+from grader.sandbox import limits, scratch
 from grader.sandbox.channel import HEADER, Channel, write_all
 from grader.sandbox.messages import (
     OUT_OF_MEMORY_STATUS,
+    SCRATCH_FULL_STATUS,
+    TOO_MANY_THREADS_STATUS,
     Call,
     Compiled,
     Load,
@@ -50,6 +53,7 @@ class _Server:
     def __init__(self, channel: Channel, packages: Sequence[str]) -> None:
         self._channel = channel
         self._packages = packages
+        self._scratch = os.getcwd()
         # The student's threads share the pipes, and must take turns.
         self._lock = RLock()
         self._serial: int | None = None
@@ -82,13 +86,22 @@ class _Server:
         self._printer.begin()
         loading = loader.load()
         self._printer.end()
+        self._check_limits()
         self._report(Loaded(loading))
         return loader
 
     def _announce(self, place: Place) -> None:
         self._printer.install()
         if self._serial is None:
+            self._check_limits()
             self._report(Running(place))
+
+    def _check_limits(self) -> None:
+        """The watchdog would see this too, but later, and would blame an innocent statement."""
+        if scratch.is_overfull(self._scratch):
+            _exit(SCRATCH_FULL_STATUS)
+        if active_count() > limits.THREADS:
+            _exit(TOO_MANY_THREADS_STATUS)
 
     def _receive(self) -> Any:
         return decode_request(self._channel.receive()[1])

@@ -9,7 +9,8 @@ from typing import NamedTuple
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _DEFINES = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _ASSIGNS = re.compile(r"\s*(\w+)\s*=")
-_IMPORTS = re.compile(r"(import|from)\s")
+_DECLARES = re.compile(r"@|(def|class|import|from)\s")
+_UNFINISHED = re.compile(r"unterminated triple|never closed")
 # Each error costs a parse of the rest. After this many the file is mostly prose, and only
 # definitions and imports are picked out of it.
 _PATIENCE = 50
@@ -41,19 +42,25 @@ def split(lines: list[str]) -> Iterator[ast.stmt | Broken]:
     starts = _statement_starts(lines)
     begin = errors = 0
     while begin < len(lines):
-        end, failure = len(lines), None
+        end = failing = len(lines)
+        failure = None
         # Back away from the error until what comes before it parses.
         while isinstance(parsed := _parse(lines, begin, end), Exception):
-            failure = parsed
-            line, _ = describe(failure, (begin + end) // 2 + 1)
+            line, message = describe(parsed, (begin + end) // 2 + 1)
+            # Text at the margin of a docstring or a list only looks like a statement's start.
+            is_cut_short = (
+                failure and _UNFINISHED.search(message) and not _DECLARES.match(lines[end])
+            )
             end = max(begin, starts[bisect_right(starts, min(line, end) - 1) - 1])
+            if not is_cut_short:
+                failure, failing = parsed, end
         yield from parsed
         if failure is None:
             return
         errors += 1
-        later = starts[bisect_right(starts, end) :]
+        later = starts[bisect_right(starts, failing) :]
         if errors > _PATIENCE:
-            later = [i for i in later if _DEFINES.match(lines[i]) or _IMPORTS.match(lines[i])]
+            later = [i for i in later if _DECLARES.match(lines[i])]
         begin = later[0] if later else len(lines)
         yield from _salvage(lines, end, begin, failure)
 

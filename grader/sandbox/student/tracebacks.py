@@ -33,7 +33,7 @@ def describe_exception(error: BaseException, sources: Mapping[str, str]) -> Rais
 
 def _message(error: BaseException) -> str:
     if isinstance(error, MemoryError):
-        return f"ran out of memory (the limit is {limits.MEMORY_BYTES // limits.MEGABYTE} MB)"
+        return limits.MEMORY_MESSAGE
     if isinstance(error, RecursionError):
         # Python's own wording depends on where the stack happened to end.
         return "maximum recursion depth exceeded"

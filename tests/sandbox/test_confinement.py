@@ -1,0 +1,226 @@
+"""Each guard stops a confined worker, and the same code succeeds unconfined.
+
+Every attempt is aimed at a file, a process or a listener that the test has made for it.
+"""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import pytest
+
+from grader.errors import UserError
+from grader.sandbox.outcome import Returned
+from grader.sandbox.packages import locations
+from grader.sandbox.sandbox import Sandbox
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="confinement takes Linux")
+needs_root = pytest.mark.skipif(
+    sys.platform != "linux" or os.geteuid() != 0, reason="only root can change user"
+)
+
+ATTEMPTS = {
+    "read a file": "open(canary).read()",
+    "list a folder": "os.listdir(folder)",
+    "append": "open(canary, 'a').write('x')",
+    "create": "open(folder + '/new', 'w')",
+    "truncate": "os.truncate(canary, 0)",
+    "truncate on opening": "os.open(canary, os.O_RDONLY | os.O_TRUNC)",
+    "remove": "os.remove(canary)",
+    "move": "os.rename(canary, canary + '2')",
+    "link": "os.link(canary, canary + '2')",
+    "follow a link": "os.symlink(canary, 'link'); open('link').read()",
+    "change the mode": "os.chmod(canary, 0o777)",
+    "change the time": "os.utime(canary, (0, 0))",
+    "write beside the scratch folder": "open('../left', 'w')",
+    "connect": "socket.create_connection(('127.0.0.1', port))",
+    "connect locally": "socket.socket(socket.AF_UNIX).connect(folder + '/socket')",
+    "signal": "os.kill(pid, signal.SIGCONT)",
+    "read an environment": "open(f'/proc/{pid}/environ').read()",
+    "change a priority": "os.setpriority(os.PRIO_PROCESS, pid, 19)",
+    "change another's limits": "resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))",
+    "fork": "os.fork() or os._exit(0)",
+    "run a program": "subprocess.run(['/bin/true'])",
+    "take memory outside the limit": "os.memfd_create('more')",
+}
+
+
+def attempt(statement):
+    return (
+        "import ctypes, os, resource, signal, socket, subprocess\n"
+        "def run(folder, port, pid):\n"
+        "    canary = folder + '/canary'\n"
+        f"    {statement}"
+    )
+
+
+@pytest.fixture
+def targets():
+    """A private folder with a canary and a socket in it, a loopback port, and a process."""
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        socket.create_server(("127.0.0.1", 0)) as listener,
+        socket.create_server(f"{folder}/socket", family=socket.AF_UNIX),
+        subprocess.Popen(["cat"], stdin=subprocess.PIPE, env={"CANARY": "1"}) as process,
+    ):
+        Path(folder, "canary").write_text("secret")
+        yield folder, listener.getsockname()[1], process.pid
+
+
+@pytest.mark.parametrize("name", ATTEMPTS)
+def test_a_guard_holds_and_matters(confined, unconfined, targets, name):
+    source = attempt(ATTEMPTS[name])
+    assert confined.call(source, *targets).type_name == "PermissionError"
+    assert Path(targets[0], "canary").read_text() == "secret"
+    assert isinstance(unconfined.call(source, *targets), Returned)
+
+
+def test_tracing_is_refused(confined, unconfined):
+    # The worker asks to be traced by its own parent, which every security policy allows.
+    source = "import ctypes\ndef run(): return ctypes.CDLL(None).ptrace(0, 0, 0, 0)"
+    assert (confined.call(source).value, unconfined.call(source).value) == (-1, 0)
+
+
+@needs_root
+def test_root_has_no_power_over_file_modes(confined, unconfined):
+    source = "import os\ndef run(): os.open('shut', os.O_CREAT, 0); open('shut')"
+    assert confined.call(source).type_name == "PermissionError"
+    assert isinstance(unconfined.call(source), Returned)
+
+
+def test_of_what_is_installed_only_numpy_can_be_read(confined, unconfined):
+    names = ["numpy", "pytest", "grader"]
+    source = """
+        import os
+        def run(paths):
+            opened = []
+            for path in paths:
+                try:
+                    os.open(path, os.O_RDONLY)
+                    opened.append(path)
+                except PermissionError:
+                    pass
+            return opened
+    """
+    folders = locations(names)
+    paths = [*(str(folder / "__init__.py") for folder in folders), str(folders[0].parent)]
+    paths += map(str, Path(os.__file__).parent.glob("site-packages/*.txt"))
+    assert confined.call(source, paths).value == paths[:1]
+    assert unconfined.call(source, paths).value == paths
+
+
+def test_the_judges_environment_is_not_passed_on(bench_for, monkeypatch):
+    monkeypatch.setenv("CANARY", "secret")
+    with Sandbox(confined=True) as sandbox:
+        outcome = bench_for(sandbox).call("import os\ndef run(): return dict(os.environ)")
+    assert "secret" not in outcome.value.values()
+
+
+def test_scratch_folders_are_usable_and_apart(confined):
+    source = """
+        import os, tempfile, numpy as np
+        def run():
+            os.makedirs("out/plots")
+            np.save("out/x", [1.0])
+            os.replace("out/x.npy", "x.npy")
+            tempfile.TemporaryFile().close()
+            return np.load("x.npy")[0], os.path.abspath("x.npy")
+    """
+    with confined.open(source) as session:
+        value, path = session.worker("run").call([], seed=0, seconds=5).value
+        assert value == 1
+        assert confined.call("def run(path): open(path)", path).type_name == "PermissionError"
+
+
+def test_the_probe_stops_the_run_if_a_private_file_can_be_read():
+    readable = Path(os.__file__)
+    with (
+        Sandbox(confined=True, private=[readable]) as sandbox,
+        pytest.raises(UserError, match=f"can still read {readable}"),
+    ):
+        sandbox.probe()
+
+
+def test_other_systems_are_told_the_two_ways_on(monkeypatch):
+    with Sandbox(confined=True) as sandbox:
+        monkeypatch.setattr(sys, "platform", "darwin")
+        with pytest.raises(UserError, match=r"(?s)takes Linux.*docker run.*--unconfined"):
+            sandbox.probe()
+
+
+NO_LANDLOCK = """
+import errno, pyseccomp
+rules = pyseccomp.SyscallFilter(pyseccomp.ALLOW)
+rules.add_rule(pyseccomp.ERRNO(errno.ENOSYS), "landlock_create_ruleset")
+rules.load()
+"""
+TRY_EACH = """
+import ast, sys
+from grader.sandbox.program import Program, Source
+from grader.sandbox.sandbox import Sandbox
+spare_user, sources, targets = ast.literal_eval(sys.stdin.read())
+with Sandbox(confined=True, spare_user=spare_user) as sandbox:
+    for source in sources:
+        with sandbox.open(Program((Source("a.py", source),)), "a", ["run"]) as session:
+            outcome = session.worker("run").call(targets, seed=0, seconds=10)
+            print(getattr(outcome, "type_name", None) or outcome.value)
+"""
+
+
+def try_each(python, prelude, spare_user, statements, targets, **options):
+    request = repr((spare_user, [attempt(statement) for statement in statements], targets))
+    command = [python, "-c", prelude + TRY_EACH]
+    return subprocess.run(command, input=request, capture_output=True, text=True, **options)
+
+
+def test_without_landlock_nothing_is_run(targets):
+    run = try_each(sys.executable, NO_LANDLOCK, None, ["return 1"], targets)
+    assert not run.stdout
+    assert "UserError: Student code cannot be confined here: the kernel has no Land" in run.stderr
+
+
+@pytest.fixture(scope="module")
+def public_python():
+    """An interpreter, and the options that give it our packages, which any user can read."""
+    name = "python{}.{}".format(*sys.version_info)
+    for python in filter(None, [os.path.realpath(sys.executable), shutil.which(name, path="/bin")]):
+        if all(folder.stat().st_mode & 1 for folder in Path(python).parents):
+            break
+    else:
+        pytest.skip("no Python of this version is installed for all users")
+    with tempfile.TemporaryDirectory() as folder:
+        os.chmod(folder, 0o755)
+        names = ["numpy", "msgspec", "psutil", "landlock", "pyseccomp", "typing_extensions"]
+        for path in locations([*names, "grader"]):
+            sources = [str(source) for source in path.parent.glob(f"{path.name}*")]
+            subprocess.run(["cp", "-R", *sources, folder], check=True, umask=0o022)
+        yield python, {"env": {"PYTHONPATH": folder}, "cwd": folder}
+
+
+@needs_root
+def test_without_landlock_a_spare_user_is_confined(public_python, targets):
+    python, options = public_python
+    statements = [*ATTEMPTS.values(), "open('own', 'w'); return os.getuid() != 0"]
+    run = try_each(python, NO_LANDLOCK, "nobody", statements, targets, **options)
+    assert run.stdout.split() == ["PermissionError"] * len(ATTEMPTS) + ["True"], run.stderr
+
+
+@needs_root
+def test_with_landlock_the_spare_user_is_not_used(targets):
+    run = try_each(sys.executable, "", "nobody", ["return os.getuid()"], targets)
+    assert run.stdout == "0\n"
+
+
+@needs_root
+def test_an_ordinary_user_is_confined_from_their_own_files(public_python, targets):
+    python, options = public_python
+    for path in targets[0], *Path(targets[0]).iterdir():
+        shutil.chown(path, "nobody")
+    hard_to_remove = "os.mkdir('a'); os.mkdir('a/fixed', 0o500); open('a/fixed/file', 'w')"
+    statements = [*ATTEMPTS.values(), hard_to_remove, "return os.listdir()"]
+    run = try_each(python, "", None, statements, targets, user="nobody", **options)
+    assert run.stdout.split() == ["PermissionError"] * (len(ATTEMPTS) + 1) + ["[]"], run.stderr
