@@ -40,6 +40,7 @@ def assert_both_work(session):
         "def broken(x):\n    print x",
         " def broken(x):\n    return 1",
         "@staticmethod\ndef broken(x):\n    return 1 +",
+        "broken = [\n1,\n2 3,\n]",
         "broken = " + "(" * 500,
         "broken = " + "1 + " * 3000 + "1 +",
     ],

@@ -48,11 +48,9 @@ def split(lines: list[str]) -> Iterator[ast.stmt | Broken]:
         while isinstance(parsed := _parse(lines, begin, end), Exception):
             line, message = describe(parsed, (begin + end) // 2 + 1)
             # Text at the margin of a docstring or a list only looks like a statement's start.
-            is_cut_short = (
-                failure and _UNFINISHED.search(message) and not _DECLARES.match(lines[end])
-            )
+            at_margin = end < len(lines) and not _DECLARES.match(lines[end])
             end = max(begin, starts[bisect_right(starts, min(line, end) - 1) - 1])
-            if not is_cut_short:
+            if not (at_margin and _UNFINISHED.search(message)):
                 failure, failing = parsed, end
         yield from parsed
         if failure is None:
