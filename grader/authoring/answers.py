@@ -28,9 +28,14 @@ def answers(folder: Path, kind: str, name: str, function: Function) -> list[Answ
 
 
 def own_hints(function: Function, mistake: str) -> set[str]:
-    """The hints that list a mistake or, if none does, those that fit any function."""
+    """The hints that list a mistake or, if none does, the general ones."""
     listed = {hint.name for hint in function.hints if mistake in hint.mistakes}
-    return listed or {hint.name for hint in COMMON_HINTS}
+    return listed or general_hints(function)
+
+
+def general_hints(function: Function) -> set[str]:
+    """A hint that lists no mistake claims to be true of whatever shows its symptom."""
+    return {hint.name for hint in [*function.hints, *COMMON_HINTS] if not hint.mistakes}
 
 
 def hints_given(result: FunctionResult) -> set[str]:

@@ -41,9 +41,7 @@ def lock_assignment(folder: Path, say: Callable[[str], None]) -> None:
             public = sum(len(test.public) for test in tests.values())
             hidden = sum(len(test.hidden) for test in tests.values())
             kept = sum(_ids(test) == _ids(before.get(title)) for title, test in tests.items())
-            say(
-                f"{name}: {public} public and {hidden} hidden cases; {kept} of {len(tests)} tests kept"
-            )
+            say(f"{name}: {public} public, {hidden} hidden cases; {kept}/{len(tests)} tests kept")
     # Fails now, and not when a kit is built, if a check or a symptom imports the reference.
     draft.judging_files()
     lock = replace(draft.lock, files=_own_files(draft))

@@ -7,12 +7,12 @@ from pathlib import Path
 from grader.assignment.document import nearest
 from grader.assignment.loading import Assignment, load_assignment
 from grader.assignment.staleness import answer_files
-from grader.authoring.answers import Answer, answers, hints_given, own_hints
+from grader.authoring.answers import Answer, answers, general_hints, hints_given, own_hints
 from grader.authoring.cases import CaseMaker
 from grader.authoring.starter import starter_source
 from grader.judge.attempt import Task, attempt
 from grader.judge.callables import constant_worker, reference_grading
-from grader.judge.diagnosis import COMMON_HINTS, unknown_names
+from grader.judge.diagnosis import unknown_names
 from grader.judge.grade import FunctionResult
 from grader.judge.judge import Judge
 from grader.judge.values import show
@@ -60,9 +60,7 @@ class _Verifier:
                     f"the alternative {answer.name}", self._result(task, answer)
                 )
             yield from self._mistakes(task)
-            self._say(
-                f"  tried the reference, {len(alternatives)} alternatives, constants and the starter"
-            )
+            self._say(f"  also tried: the reference, {len(alternatives)} alternatives, constants")
 
     def _result(self, task: Task, answer: Answer) -> FunctionResult:
         with self._judge.begin(answer.program) as grading:
@@ -97,14 +95,14 @@ class _Verifier:
         }
         for hint in task.spec.hints:
             for unknown, known in unknown_names(hint, facts):
-                yield f"the hint {hint.name!r} uses the unknown name {unknown}{nearest(unknown, known)}"
+                yield f"the hint {hint.name!r} cannot see {unknown}{nearest(unknown, known)}"
 
     def _mistakes(self, task: Task) -> Iterator[str]:
         mistakes = answers(self._assignment.folder, "mistakes", task.name, task.spec)
         names = [mistake.name for mistake in mistakes]
         for hint in task.spec.hints:
             for listed in set(hint.mistakes) - set(names):
-                yield f"the hint {hint.name!r} lists no known mistake: {listed}{nearest(listed, names)}"
+                yield f"the hint {hint.name!r} lists {listed}, not found{nearest(listed, names)}"
         for mistake in mistakes:
             result, wanted = self._result(task, mistake), own_hints(task.spec, mistake.name)
             caught = [t.name + " (hidden)" * (not t.public) for t in result.tests if t.failure]
@@ -114,7 +112,7 @@ class _Verifier:
                 yield f"the mistake {mistake.name} does not define {task.name}"
             elif not caught:
                 yield f"the mistake {mistake.name} loses no points"
-            elif wrong := given - wanted - {hint.name for hint in COMMON_HINTS}:
-                yield f"the mistake {mistake.name} gets the hint {min(wrong)!r}, which does not list it"
+            elif wrong := given - wanted - general_hints(task.spec):
+                yield f"{mistake.name} gets the hint {min(wrong)!r}, which does not list it"
             elif not given & wanted:
                 yield f"the mistake {mistake.name} gets no hint that lists it under mistakes"

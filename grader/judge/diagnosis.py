@@ -32,6 +32,45 @@ COMMON_HINTS = [
         say="A function gives None when it ends without reaching a return statement.",
     ),
     Hint(
+        name="an array as a condition",
+        problem="raised",
+        when="'truth value of an array' in raised",
+        say="Comparing an array gives one answer for each entry. Say whether all of them must "
+        "hold, or any.",
+    ),
+    Hint(
+        name="^ for a power",
+        problem="raised",
+        when="'for ^' in raised or 'bitwise_xor' in raised",
+        say="In Python ^ is exclusive or. A power is written **.",
+    ),
+    Hint(
+        name="undefined name",
+        problem="raised",
+        when="raised.startswith(('NameError', 'UnboundLocalError'))",
+        say="That name has no value when the line runs. Check its spelling and your imports, and "
+        "whether the code that sets it is always reached.",
+    ),
+    Hint(
+        name="wrong parameters",
+        problem="raised",
+        when="raised.startswith('TypeError') and 'positional argument' in raised",
+        say="A call and a definition disagree about the parameters. Compare yours with the handout.",
+    ),
+    Hint(
+        name="not one vector",
+        problem="raised",
+        when="raised.startswith('ValueError') and 'one vector' in raised",
+        say="The functions that you are given take one point at a time, as a vector, even in one "
+        "dimension.",
+    ),
+    Hint(
+        name="an array for a number",
+        problem="type",
+        when="isinstance(result, np.ndarray | list) and isinstance(expected, int | float)",
+        say="You return a whole array where one value is wanted. How should its entries be combined?",
+    ),
+    Hint(
         name="over budget",
         problem="budget",
         say="Count the different points that your loops ask about, and compare with the budget in "

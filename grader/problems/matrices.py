@@ -17,12 +17,20 @@ MARGIN = 1e-3
 
 @st.composite
 def psd_matrices(
-    draw: st.DrawFn, *, d: Whole = (1, 8), rank: Whole | None = None, size: Real = (0.1, 1000)
+    draw: st.DrawFn,
+    *,
+    d: Whole = (1, 8),
+    rank: Whole | None = None,
+    size: Real = (0.1, 1000),
+    largest: int = 4,
 ) -> Values:
-    """H = A A' for an integer A with ``rank`` columns, scaled to entries of about ``size``."""
+    """H = A A' for an integer A with ``rank`` columns, scaled to entries of about ``size``.
+
+    A's entries reach ``largest``. Up to a million, H is still exact in float64.
+    """
     n = draw(integers(d))
     columns = n + 1 if rank is None else min(n, draw(integers(rank)))
-    A = draw(generators()).integers(-4, 5, (n, columns))
+    A = draw(generators()).integers(-largest, largest + 1, (n, columns))
     singular = np.linalg.matrix_rank(A) < n if columns else True
     return {
         "H": _scaled(A @ A.T, draw(decimals(size))),

@@ -1,0 +1,10 @@
+"""Draws from [-1, 1], whatever the box."""
+
+import numpy as np
+
+
+def is_convex(f, lo, hi):
+    for x, y in np.random.uniform(-1, 1, (500, 2, len(lo))):
+        if f((x + y) / 2) > (f(x) + f(y)) / 2 + 1e-8:
+            return False
+    return True

@@ -1,0 +1,7 @@
+"""Rounds up before squaring."""
+
+import math
+
+
+def iterations_needed(B, L, eps):
+    return math.ceil(L * B / eps) ** 2
