@@ -21,8 +21,8 @@ from grader.sandbox.student.tracebacks import describe_exception
 class Loader:
     """Loads one program once.
 
-    ``announce`` hears of each statement before it runs. Exceptions of the ``fatal`` kinds are
-    not a statement's own affair, and propagate.
+    ``announce`` hears of each statement that could stop the worker, before it runs. Exceptions
+    of the ``fatal`` kinds are not a statement's own affair, and propagate.
     """
 
     def __init__(
@@ -111,7 +111,8 @@ class Loader:
     def _run(self, statement: Statement, place: Place, namespace: dict[str, Any]) -> None:
         assert statement.code
         self._running.append(place)
-        self._announce(place)
+        if not statement.is_inert:
+            self._announce(place)
         try:
             exec(statement.code, namespace)
         except self._fatal:
@@ -122,7 +123,7 @@ class Loader:
             if statement.is_stub:
                 self._stubs.append(namespace[statement.names[0]])
         self._running.pop()
-        if self._running:
+        if self._running and not statement.is_inert:
             # The import statement that led here goes on.
             self._announce(self._running[-1])
 

@@ -14,9 +14,14 @@ from grader.sandbox.program import Source
 from grader.sandbox.student.names import bound_names
 from grader.sandbox.student.splitting import COMPILE_ERRORS, Broken, describe, source_lines, split
 
+_MAY_TAKE_LONG = (ast.Call, ast.comprehension, ast.Starred, ast.Pow, ast.Mult, ast.LShift)
+
 
 class Statement(NamedTuple):
-    """``code`` is None if the statement has a syntax ``error``."""
+    """``code`` is None if the statement has a syntax ``error``.
+
+    One that ``is_inert`` only defines a function, so it can neither hang nor crash.
+    """
 
     label: str
     line: int
@@ -25,6 +30,7 @@ class Statement(NamedTuple):
     code: CodeType | None
     error: str = ""
     is_stub: bool = False
+    is_inert: bool = False
 
 
 def compile_sources(sources: Sequence[Source]) -> Iterator[tuple[Statement, ast.stmt | None]]:
@@ -81,12 +87,21 @@ def _compile(label: str, lines: list[str], node: ast.stmt, flags: int) -> Statem
     except COMPILE_ERRORS as error:
         return _broken(label, lines, Broken(*describe(error, node.lineno), names))
     text = line_text(lines, node.lineno)
-    return Statement(label, node.lineno, text, names, code, is_stub=_is_stub(node))
+    return Statement(
+        label, node.lineno, text, names, code, is_stub=_is_stub(node), is_inert=_is_inert(node)
+    )
 
 
 def _broken(label: str, lines: list[str], broken: Broken) -> Statement:
     text = line_text(lines, broken.line)
     return Statement(label, broken.line, text, broken.names, None, broken.message)
+
+
+def _is_inert(node: ast.stmt) -> bool:
+    if not isinstance(node, ast.FunctionDef) or node.decorator_list:
+        return False
+    header = [*ast.walk(node.args), *ast.walk(node.returns or ast.Pass())]
+    return not any(isinstance(part, _MAY_TAKE_LONG) for part in header)
 
 
 def _is_stub(node: ast.stmt) -> bool:
