@@ -19,6 +19,8 @@ class Axis:
         all_alike = hi - lo <= 1e-9 * size
         margin = (1.0 if log or lo == 0 else size / 2) if all_alike else _MARGIN * (hi - lo)
         self.lo, self.hi = lo - margin, hi + margin
+        # Nobody wants a tick at half a step.
+        self._least_step = 1 if not all_alike and all(value % 1 == 0 for value in values) else 0
 
     def place(self, values: Sequence[float], start: float, end: float) -> list[float]:
         """Return where the values fall when the axis is drawn from ``start`` to ``end``."""
@@ -27,7 +29,9 @@ class Axis:
 
     def ticks(self) -> tuple[list[float], list[str]]:
         """Return a few round values inside the axis, and labels that tell them apart."""
-        values = self._log_ticks() if self.log else _round_numbers(self.lo, self.hi)
+        values = (
+            self._log_ticks() if self.log else _round_numbers(self.lo, self.hi, self._least_step)
+        )
         labels = [f"{value:.5g}" for value in values]
         if len(set(labels)) < len(labels):
             labels = [f"{value:.12g}" for value in values]

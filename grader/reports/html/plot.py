@@ -8,9 +8,9 @@ from typing import NamedTuple
 from grader.judge.grade import Figure, Series
 from grader.reports.html.axis import Axis
 
-_WIDTH, _HEIGHT = 560, 300
-_TOP, _RIGHT, _BOTTOM = 8, _WIDTH - 20, _HEIGHT - 44
-_TITLE_WIDTH, _DIGIT_WIDTH = 32, 7
+_WIDTH, _HEIGHT = 560, 260
+_TOP, _RIGHT, _BOTTOM = 8, _WIDTH - 20, _HEIGHT - 22
+_LABEL_GAP, _DIGIT_WIDTH = 12, 8
 # More points than this on a line would run together if each had a dot.
 _MOST_DOTS = 30
 
@@ -44,7 +44,7 @@ def lay_out(figure: Figure) -> Plot:
     up = Axis([y for series in figure.series for y in series.y], log=figure.log_y)
     x_values, x_labels = across.ticks()
     y_values, y_labels = up.ticks()
-    left = _TITLE_WIDTH + _DIGIT_WIDTH * max(map(len, y_labels))
+    left = _LABEL_GAP + _DIGIT_WIDTH * max(map(len, y_labels))
     return Plot(
         left=left,
         x_ticks=list(zip(map(round, across.place(x_values, left, _RIGHT)), x_labels, strict=True)),

@@ -53,6 +53,11 @@ def test_a_point_lies_at_the_ticks_that_name_its_value(log, values):
     assert up[values[0]] > up[values[-1]]
 
 
+def test_steps_get_whole_ticks():
+    plot = plot_of([0.0, 1.0, 2.0], [0.3, 0.2, 0.1])
+    assert [label for _, label in plot.x_ticks] == ["0", "1", "2"]
+
+
 def test_an_empty_series_is_left_out():
     plot = plot_of([], [], log_y=True)
     assert plot.curves == plot.legend == []
