@@ -3,6 +3,7 @@
 import fcntl
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 
 from grader.errors import UserError
@@ -40,3 +41,17 @@ def claim(out: Path, names: Sequence[str]) -> None:
             )
     if new:
         write_atomically(ledger, "\n".join(sorted(ours.union(new))).encode())
+
+
+def replace_sheet(out: Path, name: str, content: bytes) -> list[str]:
+    """Write a spreadsheet. If somebody edited the last one, move that aside and say so."""
+    path, as_written = out / name, out / MEMORY / name
+    notices = []
+    ours = [content, as_written.read_bytes()] if as_written.exists() else [content]
+    if path.exists() and path.read_bytes() not in ours:
+        names = (path.with_stem(f"{path.stem}-edited-{number}") for number in count(1))
+        kept = path.rename(next(free for free in names if not free.exists()))
+        notices.append(f"Your edited {name} is now {kept.name}. Its edits change no score.")
+    write_atomically(path, content)
+    write_atomically(as_written, content)
+    return notices

@@ -11,7 +11,7 @@ import click
 from grader.assignment.loading import load_assignment
 from grader.assignment.locate import LOCK_FILE
 from grader.batch.changes import ABSENT, changes_since_last_run, remember_scores
-from grader.batch.folder import claim, occupied
+from grader.batch.folder import claim, occupied, replace_sheet
 from grader.batch.jobs import Died, run_tasks
 from grader.batch.rulings import rulings_for
 from grader.batch.stored import grader_digest
@@ -25,6 +25,7 @@ from grader.reports.gradebook.filling import fill
 from grader.reports.gradebook.reading import read_gradebook
 from grader.reports.gradebook.sheet import Gradebook
 from grader.reports.html.index import class_report
+from grader.reports.record import Row
 from grader.reports.sheets import changes_csv, grades_csv
 from grader.reports.text import printable
 
@@ -70,14 +71,19 @@ def grade_class(request: Request) -> bool:
         finished = _grade_all(classroom, request.jobs)
         notices += _write_gradebook(classroom, finished, gradebook, overwrite=request.overwrite)
         notices += _write_changes(out, finished)
-        _write_class(classroom, finished, notices)
+        rows = [student.row for student in finished]
+        grades = grades_csv(rows, list(assignment.spec.functions), assignment.max_score)
+        notices += replace_sheet(out, GRADES, grades)
+        index = class_report(assignment.spec, assignment.revision, rows, notices)
+        write_atomically(out / INDEX, index.encode())
+        write_feedback(out / FEEDBACK, _reports_to_return(classroom, rows))
         remember_scores(out, finished)
 
     for line in (*summary(finished, assignment.max_score), *notices):
         _say(line)
     _say(f"Grades: {out / GRADES}")
     _say(f"Report: {out / INDEX}")
-    return all(student.row.status != GRADER_ERROR for student in finished)
+    return all(row.status != GRADER_ERROR for row in rows)
 
 
 def _say(line: str) -> None:
@@ -134,33 +140,27 @@ def _write_gradebook(
     *,
     overwrite: bool,
 ) -> list[str]:
-    path = classroom.out / GRADEBOOK
     if gradebook is None:
         stale = f"{GRADEBOOK} does not hold this run's scores. Give --gradebook to fill it in."
-        return [stale] if path.exists() else []
+        return [stale] if (classroom.out / GRADEBOOK).exists() else []
     scores = [(e, f.row.score) for e, f in zip(classroom.entries, finished, strict=True)]
     content, notices = fill(gradebook, scores, classroom.assignment.max_score, overwrite=overwrite)
-    write_atomically(path, content)
-    return notices
+    return notices + replace_sheet(classroom.out, GRADEBOOK, content)
 
 
 def _write_changes(out: Path, finished: Sequence[Finished]) -> list[str]:
     changes = list(changes_since_last_run(out, finished))
-    write_atomically(out / CHANGES, changes_csv(changes))
-    notices = [f"Changed since the last run: {len(changes)}. See {CHANGES}."] if changes else []
+    notices = replace_sheet(out, CHANGES, changes_csv(changes))
+    if changes:
+        notices.append(f"Changed since the last run: {len(changes)}. See {CHANGES}.")
     if absent := sum(change.status == ABSENT for change in changes):
         notices.append(f"Graded last time, but not among these submissions: {absent}.")
     return notices
 
 
-def _write_class(classroom: Classroom, finished: Sequence[Finished], notices: list[str]) -> None:
-    out, assignment = classroom.out, classroom.assignment
-    spec, rows = assignment.spec, [student.row for student in finished]
-    write_atomically(out / GRADES, grades_csv(rows, list(spec.functions), assignment.max_score))
-    write_atomically(out / INDEX, class_report(spec, assignment.revision, rows, notices).encode())
-    reports = {
+def _reports_to_return(classroom: Classroom, rows: Sequence[Row]) -> dict[str, Path]:
+    return {
         entry.feedback_name or f"{entry.folder}.html": classroom.folder(entry) / REPORT
         for entry, row in zip(classroom.entries, rows, strict=True)
         if row.status != GRADER_ERROR
     }
-    write_feedback(out / FEEDBACK, reports)

@@ -1,6 +1,8 @@
 """`grader grade`: what it writes, what it refuses and what it does again."""
 
 import json
+import os
+import re
 import zipfile
 
 import pytest
@@ -51,6 +53,7 @@ def test_running_again_grades_only_what_changed(course, answers):
         path.write_text("mine")
     (course.out / "students" / "same" / "report.html").unlink()
     (course.out / "students" / "damaged" / "grade.json").write_text("{")
+    (course.out / "grades.csv").write_text("edited")
     (course.submissions / "gone.py").unlink()
     course.hand_in({"better.py": answers.two, "new.py": answers.wrong})
 
@@ -66,6 +69,14 @@ def test_running_again_grades_only_what_changed(course, answers):
     assert "same" in course.read("same", "report.html")
     assert course.results("gone")["score"] == answers.one_score
     assert [path.read_text() for path in mine] == ["mine", "mine"]
+    assert [path.read_text() for path in course.out.glob("*-edited-*")] == ["edited"]
+
+
+def test_names_and_output_that_are_not_even_unicode_stay_text(course, answers):
+    odd = "print('\\ud800')\ndef step_size(B, L, T):\n    raise ValueError('\\ud800\\x1b')\n"
+    course.hand_in({os.fsdecode(b"a\xff.py"): answers.one, "b\x1b[2J\n.py": odd})
+    assert "\x1b" not in course.grade()
+    assert list(course.scores().values()) == [answers.one_score, 0]
 
 
 def test_another_assignment_or_grader_means_another_grade(own_course, answers):
@@ -78,7 +89,7 @@ def test_another_assignment_or_grader_means_another_grade(own_course, answers):
     assert "1 now, 1 unchanged" in course.grade()
 
     spec = course.assignment / "assignment.yaml"
-    spec.write_text(spec.read_text("utf-8").replace("points: ", "points: 1"), "utf-8")
+    spec.write_text(re.sub(r"(?m)^ +points: ", r"\g<0>1", spec.read_text("utf-8")), "utf-8")
     assert "2 now, 0 unchanged" in course.grade()
     assert {row["why"] for row in course.rows("changes.csv")} == {"the assignment changed"}
 
