@@ -8,7 +8,7 @@ from typing import NamedTuple
 from grader.judge.grade import Figure, Series
 from grader.reports.html.axis import Axis
 
-_WIDTH, _HEIGHT = 560, 260
+_WIDTH, _HEIGHT = 480, 240
 _TOP, _RIGHT, _BOTTOM = 8, _WIDTH - 20, _HEIGHT - 22
 _LABEL_GAP, _DIGIT_WIDTH = 12, 8
 # More points than this on a line would run together if each had a dot.
