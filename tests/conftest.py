@@ -1,5 +1,6 @@
 """Fixtures that run the installed commands as users do."""
 
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -40,3 +41,19 @@ def root():
 def right_answer():
     """The source of a solution to convex-gd that gets full marks."""
     return (ROOT / "examples" / "class" / "ada_example.py").read_text("utf-8")
+
+
+@pytest.fixture
+def own_assignment(tmp_path):
+    """A locked copy of the run-length example, free to edit."""
+    return shutil.copytree(ROOT / "examples" / "run-length", tmp_path / "homework")
+
+
+@pytest.fixture(scope="session")
+def edit():
+    def replace(path, old, new):
+        text = path.read_text("utf-8")
+        assert old in text
+        path.write_text(text.replace(old, new, 1), "utf-8")
+
+    return replace

@@ -665,7 +665,7 @@ functions:
         say: A gradient was exactly zero here, and your answer is nan. What does a zero gradient tell you?
         mistakes: [normalises_zero_gradient]
       - name: never moves
-        always: close(result, x0, rtol=1e-12)
+        always: close(result, x0, rtol=1e-12) and not trace.f.calls
         say: You always return the starting point. Does the point that you update reach the return?
       - name: starts elsewhere
         when: not close(trace.grad.points[0], x0, rtol=0, atol=B)

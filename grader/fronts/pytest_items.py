@@ -56,6 +56,8 @@ class GradedTest(pytest.Item):
         function = run.result(self._function)
         result = next(test for test in function.tests if test.name == self._test.name)
         self.user_properties.append(("score", result.score))
+        if not function.started:
+            run.unstarted.add(self.nodeid)
         if printed := run.printed_at_load() + result.printed:
             # A console that is not UTF-8 must not turn a student's print into an error.
             encoding = getattr(sys.stdout, "encoding", None) or "utf-8"

@@ -1,5 +1,6 @@
 """One assignment's grading within a pytest session, and the summary that ends it."""
 
+from collections.abc import Generator
 from contextlib import ExitStack
 from functools import cached_property
 from pathlib import Path
@@ -33,6 +34,7 @@ class Run:
         self.in_process = InProcess(assignment.spec.packages, capture=False)
         self.debugging = bool(config.getoption("in_process") or config.getoption("case"))
         self.remarks: list[str] = []
+        self.unstarted: set[str] = set()
         self._stack = ExitStack()
         self._results: dict[str, FunctionResult] = {}
         self._shown_load = False
@@ -97,9 +99,20 @@ class Run:
         names = [name for name in self.assignment.spec.functions if name in self._results]
         return self.grading.grade(names)
 
-    def pytest_terminal_summary(self, terminalreporter: "TerminalReporter") -> None:
-        if not self._results:
-            return
+    @pytest.hookimpl(wrapper=True, tryfirst=True)
+    def pytest_terminal_summary(
+        self, terminalreporter: "TerminalReporter"
+    ) -> Generator[None, None, None]:
+        # An untouched function gets its line in the table, and no section for each of its tests.
+        failed = terminalreporter.stats.get("failed", [])
+        every = list(failed)
+        failed[:] = [report for report in every if report.nodeid not in self.unstarted]
+        yield
+        failed[:] = every
+        if self._results:
+            self._summarise(terminalreporter)
+
+    def _summarise(self, terminalreporter: "TerminalReporter") -> None:
         grade = self._grade()
         terminalreporter.section("score" if self._path else "score of the reference")
         lines = [score_table(grade), *self.remarks]

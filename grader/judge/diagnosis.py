@@ -55,7 +55,7 @@ COMMON_HINTS = [
         name="wrong parameters",
         problem="raised",
         when="raised.startswith('TypeError') and 'positional argument' in raised",
-        say="A call and a definition disagree about the parameters. Compare yours with the handout.",
+        say="A call and a definition disagree about the parameters. See the handout for yours.",
     ),
     Hint(
         name="not one vector",
@@ -68,7 +68,7 @@ COMMON_HINTS = [
         name="an array for a number",
         problem="type",
         when="isinstance(result, np.ndarray | list) and isinstance(expected, int | float)",
-        say="You return a whole array where one value is wanted. How should its entries be combined?",
+        say="You return a whole array where one value is wanted. How do its entries combine?",
     ),
     Hint(
         name="over budget",

@@ -47,7 +47,7 @@ def _setting(task: Task, attempt: Attempt, also: Sequence[str]) -> list[str]:
 
 
 def _ignoring_errors(call: str) -> str:
-    return f"try:\n    {call}\nexcept Exception:\n    pass"
+    return f"try:\n    {call}\nexcept Exception:\n    pass\n"
 
 
 def _ending(task: Task, failed: Attempt, call: str) -> list[str]:

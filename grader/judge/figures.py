@@ -10,7 +10,7 @@ from grader.judge.checks import error_and_bound
 from grader.judge.grade import Figure, Series
 from grader.problems.oracle import Oracle
 
-_MOST_POINTS = 60
+_MOST_POINTS = 201
 # Beyond this size a point would squash the rest of its plot into a line.
 _LARGEST = 1e12
 _SMALLEST_SHARE = 1e-3
@@ -70,7 +70,7 @@ def _errors(task: Task, failed: Attempt) -> Figure | None:
     error, bound = error_and_bound(failed.expect, scope, task.modules)
     end = max(len(points), 1)
     series = [
-        _series("points that you asked about", "function", steps, errors),
+        _series("points that you asked about", "function", steps, errors, joined=False),
         _series(f"the bound, {failed.expect.at_most}", "bound", [0, end], [bound, bound]),
         _series("your answer", "yours", [end], [error], joined=False),
     ]

@@ -72,6 +72,8 @@ class Definitions:
         self.lines.append(
             re.sub(r"(?<![.\w])\w+", lambda m: renamed.get(m[0], m[0]), oracle.source)
         )
+        # Pasted at a prompt, a def ends only at an empty line.
+        self.lines.append("")
         return name
 
     def _free_name(self, wanted: str, text: object) -> str:

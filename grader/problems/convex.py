@@ -38,7 +38,7 @@ def boxes(draw: st.DrawFn, dimension: int) -> tuple[Array, Array]:
 def affine_forms(draw: st.DrawFn, through: Array) -> Expression:
     """w.(x - through), so that an atom's kink or bend lies where the points will be."""
     weights = generic(draw(generators()), len(through), 2).round(1)
-    return ex.dot(weights, ex.variables(len(through))) - round(weights @ through, 1)
+    return ex.dot(weights, ex.variables(len(through))) - round(float(weights @ through), 1)
 
 
 @st.composite

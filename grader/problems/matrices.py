@@ -108,9 +108,9 @@ def indefinite_matrices(
     H, v = build(draw(generators()), n)
     H = _scaled(H, draw(decimals(size)))
     if family == "barely":
-        H -= float(f"{1.1 * MARGIN * max(1, np.linalg.norm(H)):.2g}") * np.eye(n)
+        H -= float(f"{1.1 * MARGIN * max(1.0, float(np.linalg.norm(H))):.2g}") * np.eye(n)
     # The Frobenius norm is at least the largest eigenvalue in size.
-    assume(v @ H @ v <= -MARGIN * max(1, np.linalg.norm(H)) * (v @ v))
+    assume(v @ H @ v <= -MARGIN * max(1.0, float(np.linalg.norm(H))) * (v @ v))
     return {
         "H": H + 0.0,
         "answer": False,

@@ -54,7 +54,7 @@ def faintly_nonconvex_functions(draw: st.DrawFn, *, d: Whole = (1, 4)) -> Values
     if n == 1 or draw(st.integers(0, 2)) == 2:
         # A dent at one end of the range.
         side, bend = draw(st.sampled_from([1, -1])), draw(decimals((1.7, 2.6)))
-        ends = [[0.5 * side, 0], [side, 0]]
+        ends = [[0.5 * side, 0.0], [1.0 * side, 0.0]]
         shape = (1, lambda u, v: u**2 - bend * ex.Maximum(side * u - 0.4, u * 0) ** 2, ends)
     else:
         bend = draw(decimals((0.021, 0.028)))
@@ -83,6 +83,7 @@ def _on_a_box(draw: st.DrawFn, family: str, shape: Shape, dimension: int) -> Val
 def _case(family: str, f: Expression, lo: Array, hi: Array, ends: Array) -> Values:
     oracle = ex.value_oracle(f, len(lo))
     x, y = ends
+    middle = oracle((x + y) / 2) + 0.0
     return {
         "f": oracle,
         "lo": lo,
@@ -90,6 +91,6 @@ def _case(family: str, f: Expression, lo: Array, hi: Array, ends: Array) -> Valu
         "answer": False,
         "family": family,
         "witness": ends,
-        "because": f"Halfway from {x.tolist()} to {y.tolist()}, f is {oracle((x + y) / 2):.4g}, "
+        "because": f"Halfway from {x.tolist()} to {y.tolist()}, f is {middle:.4g}, "
         f"above the chord's {(oracle(x) + oracle(y)) / 2:.4g}.",
     }

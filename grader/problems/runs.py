@@ -57,7 +57,7 @@ def descent_runs(
         eta = short(eta / n)
     elif family == "kinked":
         f = ex.dot(weights, [abs(entry) for entry in u])
-        eta = round(0.5 + eta, 3) + 0.0007
+        eta = round(0.5007 + eta, 4)
     elif family == "wavy":
         f = ex.dot(weights, [ex.cos(entry) for entry in u])
     elif family in ("steep", "flat"):

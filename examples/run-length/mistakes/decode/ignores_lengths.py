@@ -1,0 +1,5 @@
+"""Writes each character once."""
+
+
+def decode(characters, lengths):
+    return "".join(characters)

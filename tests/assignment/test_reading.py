@@ -1,0 +1,65 @@
+"""A fault in the YAML gets one line: the file, the line, what is wrong and the nearest name."""
+
+import json
+
+import jsonschema
+import pytest
+
+from grader.assignment.document import read_document
+from grader.assignment.reading import read_spec
+
+BOMB = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in range(9))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "line", "words"),
+    [
+        ("title:", "titel:", 2, "unknown key 'titel'; the nearest valid name is 'title'"),
+        ("points: 6", "Points: 6", 12, "the nearest valid name is 'points'"),
+        ("points: 6", "points: six", 12, "points: expected `float`, got `str`"),
+        ("points: 6", "points: -1", 12, "points: expected `float` >= 0"),
+        ("points: 6", "points: 6\n        points: 7", 13, "'points' is already on line 12"),
+        ("        points: 6\n", "", 11, "missing the key `points`"),
+        ("seed: 1", "visibility: after_publish", 3, "nearest valid name is 'after_published'"),
+        ("(text: str)", "(text: string)", 6, "string is not a type here"),
+        ("forbid: [itertools.groupby]", "budget: {txt: 3}", 9, "nearest valid name is 'text'"),
+        ("forbid: [itertools.groupby]", "expect: {error: result}", 9, "go together"),
+        ("expected[:-1]", "expected[:-1", 17, "neither an expression nor module:function"),
+        ("{text: {alphabet", "{txet: {alphabet", 13, "nearest valid name is 'text'"),
+        ("given: {text:", "given: {psd_matrix:", 13, "nearest valid name is 'psd_matrices'"),
+        ("reference:encode", "reference:encod", 8, "nearest valid name is 'encode'"),
+        ("reference:encode", "refrence:encode", 8, "there is no refrence.py"),
+        ("    forbid:", "\tforbid:", 9, "indent with spaces"),
+        ("  decode:\n", "  gd: {from: convex}\n  decode:\n", 20, "no bundled assignment"),
+        pytest.param("seed: 1", "seed: " + "[" * 50_000, 3, "nested more than", id="deep"),
+        pytest.param("seed: 1", f"a0: &a0 [1]\n{BOMB}", 3, "aliases expand", id="aliases"),
+    ],
+)
+def test_errors(grader, own_assignment, edit, old, new, line, words):
+    edit(own_assignment / "assignment.yaml", old, new)
+    done = grader("lock", own_assignment)
+    assert done.returncode != 0
+    (message,) = done.stderr.splitlines()
+    assert f"assignment.yaml, line {line}: " in message
+    assert words in message
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_file_from_windows_with_exponents(own_assignment, encoding):
+    path = own_assignment / "assignment.yaml"
+    text = path.read_text().replace("seed: 1", "").replace("Run-length", "Längen")
+    text = text.replace("forbid: [itertools.groupby]", "expect: {reference: {rtol: 1e-9}}")
+    path.write_bytes(text.replace("\n", "\r\n").encode(encoding))
+    spec = read_spec(own_assignment)
+    assert spec.title == "Längen coding"
+    assert spec.functions["encode"].expect.reference.rtol == 1e-9
+
+
+def test_the_json_schema_accepts_our_assignments_and_rejects_a_typo(grader, root):
+    schema = json.loads(grader("schema").stdout)
+    for path in [*root.glob("assignments/*/*.yaml"), *root.glob("examples/*/*.yaml")]:
+        jsonschema.validate(read_document(path).data, schema)
+    borrowing = {"grader": 1, "title": "T", "functions": {"gd": {"from": "convex-gd", "points": 3}}}
+    jsonschema.validate(borrowing, schema)
+    with pytest.raises(jsonschema.ValidationError):
+        jsonschema.validate({**borrowing, "titel": "T"}, schema)

@@ -1,0 +1,42 @@
+"""Every assignment that we ship verifies, and the core gives nothing for nothing."""
+
+import csv
+
+import pytest
+
+from grader.assignment.locate import bundled_names
+from grader.assignment.reading import read_spec
+from grader.authoring.starter import starter_source
+
+EQUAL = """
+class Equal(float):
+    __eq__ = __le__ = __ge__ = __lt__ = __gt__ = lambda self, other: True
+    __ne__ = lambda self, other: False
+    __hash__ = float.__hash__
+
+class Anything:
+    __eq__ = __le__ = __ge__ = __lt__ = __gt__ = lambda self, other: True
+    __bool__ = lambda self: True
+"""
+
+
+@pytest.mark.parametrize("name", [*bundled_names(), "examples/accelerated", "examples/run-length"])
+def test_verify(grader, root, name):
+    done = grader("verify", name, cwd=root)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("name", bundled_names())
+def test_empty_answers_score_nothing(grader, root, tmp_path, name):
+    spec = read_spec(root / "assignments" / name)
+    values = ["True", "False", "0", "1", "None", "np.nan", "np.inf", "Equal(1)", "Anything()"]
+    values += ["np.zeros(2)", "np.full(2, np.nan)", "(0.0, 0.0)", "'convex'"]
+    (tmp_path / "class").mkdir()
+    (tmp_path / "class" / "starter.py").write_text(starter_source(spec))
+    for number, value in enumerate(values):
+        functions = "".join(f"def {f}(*arguments):\n    return {value}\n" for f in spec.functions)
+        (tmp_path / "class" / f"s{number}.py").write_text(f"import numpy as np\n{EQUAL}{functions}")
+    assert grader("grade", name, tmp_path / "class", "--out", tmp_path / "out").returncode == 0
+    with open(tmp_path / "out" / "grades.csv", encoding="utf-8-sig") as sheet:
+        rows = [(row["status"], row["score"], row["max_score"]) for row in csv.DictReader(sheet)]
+    assert rows == [("graded", "0", "100")] * (len(values) + 1)

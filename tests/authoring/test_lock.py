@@ -1,0 +1,145 @@
+"""What makes a lock stale, and what locking again keeps."""
+
+import csv
+import json
+from pathlib import Path
+
+import pytest
+
+from grader.assignment.loading import load_assignment
+
+STRATEGIES = """
+from hypothesis import strategies as st
+
+def words():
+    return st.fixed_dictionaries({"text": st.text("ab", min_size=2)})
+
+def unrelated():
+    return 1
+"""
+
+
+def case_lines(folder, function):
+    lines, current = [], None
+    for line in (folder / "cases.lock").read_text().splitlines():
+        current = json.loads(line).get("function", current)
+        lines += [line] * (current == function and '"values"' in line)
+    return lines
+
+
+def score(grader, folder, submission, out):
+    done = grader("grade", folder, submission, "--out", out, "--unconfined")
+    assert done.returncode == 0, done.stderr
+    with open(out / "grades.csv", encoding="utf-8-sig") as sheet:
+        return float(next(csv.DictReader(sheet))["score"])
+
+
+@pytest.mark.parametrize(
+    ("file", "old", "new"),
+    [
+        ("assignment.yaml", "alphabet: ab", "alphabet: abc"),
+        ("assignment.yaml", "seed: 1", "seed: 2"),
+        ("assignment.yaml", "reference:encode", "reference:decode"),
+        ("reference.py", "len(list(run))", "sum(1 for _ in run)"),
+        ("mistakes/decode/ignores_lengths.py", '""', "'' or ''"),
+        ("cases.lock", "aaa", "bbb"),
+    ],
+)
+def test_a_stale_lock_stops_grading(grader, run_pytest, own_assignment, edit, file, old, new):
+    edit(own_assignment / file, old, new)
+    out = own_assignment / "out"
+    for done in (
+        grader("grade", own_assignment, own_assignment / "reference.py", "--out", out),
+        run_pytest("-q", own_assignment, cwd=own_assignment),
+    ):
+        assert done.returncode != 0
+        (message,) = done.stderr.strip().splitlines()
+        assert "grader lock" in message
+
+
+def test_points_prose_and_line_endings_leave_it_valid(own_assignment, edit):
+    before = load_assignment(own_assignment).revision
+    for old, new in [("points: 6", "points: 7"), ("Return each", "Give each"), ("missing", "lost")]:
+        edit(own_assignment / "assignment.yaml", old, new)
+    for file in ("reference.py", "cases.lock"):
+        path = own_assignment / file
+        path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    after = load_assignment(own_assignment)
+    assert after.max_score == 11
+    assert after.revision != before
+
+
+def test_locking_again_keeps_unedited_tests(grader, own_assignment, edit):
+    (own_assignment / "strategies.py").write_text(STRATEGIES)
+    decode, encode = case_lines(own_assignment, "decode"), case_lines(own_assignment, "encode")
+    given = "{text: {text: {alphabet: ab, length: [2, 12]}}}"
+    edit(own_assignment / "assignment.yaml", given, "{strategies:words: {}}")
+    assert grader("lock", own_assignment).returncode == 0
+    assert case_lines(own_assignment, "decode") == decode
+    assert case_lines(own_assignment, "encode") != encode
+
+    edit(own_assignment / "strategies.py", "return 1", "return 2")
+    edit(own_assignment / "assignment.yaml", "name: runs", "name: renamed")
+    encode = case_lines(own_assignment, "encode")
+    assert grader("lock", own_assignment).returncode == 0
+    assert case_lines(own_assignment, "encode") == encode
+
+    edit(own_assignment / "strategies.py", '"ab"', '"xy"')
+    assert grader("lock", own_assignment).returncode == 0
+    assert case_lines(own_assignment, "encode") != encode
+
+
+def test_a_mended_reference_changes_answers_and_not_arguments(grader, own_assignment, edit):
+    before = list(map(json.loads, case_lines(own_assignment, "decode")))
+    edit(own_assignment / "reference.py", "c * n", "c.upper() * n")
+    assert grader("lock", own_assignment).returncode == 0
+    after = list(map(json.loads, case_lines(own_assignment, "decode")))
+    assert after == [{**case, "expected": case["expected"].upper()} for case in before]
+
+
+def test_a_new_mistake_gets_a_shrunk_case(grader, own_assignment, edit):
+    yaml = own_assignment / "assignment.yaml"
+    edit(yaml, "        points: 4\n", "        points: 4\n        public: 2\n        hidden: 0\n")
+    edit(yaml, "int: [1, 5]", "int: [1, 100]")
+    assert grader("lock", own_assignment).returncode == 0
+    before = case_lines(own_assignment, "decode")
+    known = [json.loads(line)["expected"] for line in before]
+    (own_assignment / "mistakes/decode/memorises.py").write_text(
+        f"def decode(cs, ns):\n    text = ''.join(map(str.__mul__, cs, ns))\n"
+        f"    return text if text in {known} or len(text) < 10 else None\n"
+    )
+    assert grader("lock", own_assignment).returncode == 0
+    (added,) = set(case_lines(own_assignment, "decode")) - set(before)
+    assert json.loads(added)["expected"] == "a" * 10
+
+
+def test_one_line_withdraws_a_case_or_waives_a_test(grader, own_assignment, edit, tmp_path):
+    submission, yaml = tmp_path / "student.py", own_assignment / "assignment.yaml"
+    right = (own_assignment / "alternatives/encode/pattern.py").read_text()
+    submission.write_text(right.replace("    return", "    assert text != 'aaa'\n    return"))
+    assert score(grader, own_assignment, submission, tmp_path / "out") == 0
+    case = next(
+        json.loads(line) for line in case_lines(own_assignment, "encode") if '"aaa"' in line
+    )
+    edit(yaml, "    forbid:", f"    withdraw: [{case['public']}]\n    forbid:")
+    assert score(grader, own_assignment, submission, tmp_path / "out") == 6
+    edit(yaml, "points: 4", "points: 4\n        waive: true")
+    assert score(grader, own_assignment, submission, tmp_path / "out") == 10
+
+
+def test_a_reference_that_contradicts_its_certificate_is_refused(grader, tmp_path):
+    (tmp_path / "reference.py").write_text("def psd(H):\n    return bool(H[0, 0] < 0)\n")
+    (tmp_path / "assignment.yaml").write_text(
+        "grader: 1\ntitle: T\nfunctions:\n  psd:\n    signature: '(H: Matrix) -> bool'\n"
+        "    prompt: P\n    reference: reference:psd\n"
+        "    tests: [{name: t, points: 1, given: {psd_matrices: {}}}]\n"
+    )
+    done = grader("lock", tmp_path)
+    assert "line 8: psd: the reference fails on psd(" in done.stderr
+    assert not (tmp_path / "cases.lock").exists()
+
+
+def test_an_assignment_of_the_first_format_still_grades(grader, tmp_path):
+    """Never lock the stored folder again: it stands for those that instructors keep."""
+    stored = Path(__file__).with_name("format_1")
+    assert score(grader, stored, stored / "reference.py", tmp_path) == 10

@@ -1,0 +1,71 @@
+"""Starting an assignment: from nothing, from another, or from parts of several."""
+
+import os
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+from grader.assignment.loading import load_assignment
+
+
+def hidden_ids(folder):
+    tests = load_assignment(folder).lock.tests.values()
+    return {case.id for function in tests for test in function.values() for case in test.hidden}
+
+
+def test_the_guides_commands_lead_to_a_kit(root, tmp_path):
+    guide = (root / "docs" / "assignments.md").read_text("utf-8")
+    script = "\n".join(re.findall(r"(?s)```sh\n(.*?)```", guide))
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    done = subprocess.run(
+        ["bash", "-e", "-c", script],
+        cwd=tmp_path,
+        env={**os.environ, "PATH": path},
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stdout + done.stderr
+    assert "def shrink" in (tmp_path / "week3-kit" / "solution.py").read_text()
+
+
+def test_a_copy_of_a_bundled_assignment_has_its_own_reference_and_cases(grader, edit, tmp_path):
+    copy = tmp_path / "mine"
+    assert grader("new", copy, "--from", "convex-gd").returncode == 0
+    assert len(hidden_ids(copy) - hidden_ids("convex-gd")) > 0.8 * len(hidden_ids(copy))
+    done = grader("verify", copy)
+    assert done.returncode == 0, done.stdout
+    edit(copy / "reference" / "rates.py", "import", "import os; import")
+    assert "reference/rates.py has changed" in grader("verify", copy).stderr
+
+
+def test_last_years_folder_is_copied_without_its_students(grader, own_assignment, tmp_path):
+    (own_assignment / "student.py").write_text("SECRET = 1\n")
+    assert grader("new", tmp_path / "next", "--from", own_assignment).returncode == 0
+    assert not (tmp_path / "next" / "student.py").exists()
+    assert hidden_ids(tmp_path / "next") != hidden_ids(own_assignment)
+
+
+def test_an_existing_folder_is_left_alone(grader, own_assignment):
+    before = (own_assignment / "assignment.yaml").read_text()
+    assert "already exists" in grader("new", own_assignment).stderr
+    assert (own_assignment / "assignment.yaml").read_text() == before
+
+
+def test_borrowed_functions_are_reweighted_and_keep_their_hints(grader, run_pytest, root, tmp_path):
+    mix, kit = tmp_path / "mix", tmp_path / "kit"
+    mix.mkdir()
+    (mix / "assignment.yaml").write_text(
+        "grader: 1\ntitle: Mix\nseed: 7\nfunctions:\n"
+        "  gd: {from: convex-gd, points: 10}\n"
+        "  project_ball: {from: learning, points: 5}\n"
+        "  second_order_witness: {from: convexity, points: 2.5}\n"
+    )
+    for command in (["lock", mix], ["verify", mix], ["kit", mix, "--out", kit]):
+        done = grader(*command)
+        assert done.returncode == 0, done.stdout + done.stderr
+    mistake = root / "assignments/convex-gd/mistakes/gd/early_stop_padded.py"
+    (kit / "solution.py").write_text(mistake.read_text())
+    output = run_pytest(cwd=kit).stdout
+    assert "You stop moving although the gradient is not zero" in output
+    assert re.search(r"total .* / 17.5", output)

@@ -1,0 +1,67 @@
+"""``grader verify`` fails, with a reason, for each thing that it promises to check."""
+
+import pytest
+
+RIGHT = "def decode(cs, ns):\n    return ''.join(map(str.__mul__, cs, ns))\n"
+WRONG = "def decode(cs, ns):\n    return 'x'\n"
+
+
+def test_it_says_which_test_catches_which_mistake(grader, own_assignment):
+    done = grader("verify", own_assignment)
+    assert done.returncode == 0
+    assert "drops_last_run: caught by runs" in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("file", "source", "reason"),
+    [
+        ("alternatives/decode/bad.py", WRONG, "the alternative bad loses 'runs'"),
+        ("mistakes/decode/fine.py", RIGHT, "the mistake fine loses no points"),
+        ("mistakes/decode/mute.py", WRONG, "the mistake mute gets no hint"),
+        ("mistakes/decode/empty.py", "", "the mistake empty does not define decode"),
+        ("mistakes/decod/lost.py", WRONG, "the nearest valid name is 'decode'"),
+        (
+            "mistakes/decode/twin.py",
+            "def decode(cs, ns):\n    return ''.join(cs)\n",
+            "twin gets the hint 'ignores the lengths', which does not list it",
+        ),
+    ],
+)
+def test_answers_that_are_misjudged(grader, own_assignment, file, source, reason):
+    (own_assignment / file).parent.mkdir(exist_ok=True)
+    (own_assignment / file).write_text(source)
+    assert grader("lock", own_assignment).returncode == 0
+    done = grader("verify", own_assignment)
+    assert done.returncode == 1
+    assert reason in done.stdout
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "reason"),
+    [
+        ("points: 4", "points: 4\n        expect: {check: len(result) > 0}", "the constant"),
+        ("== expected[:-1]", "== expectd[:-1]", "nearest valid name is 'expected'"),
+        ("[drops_last_run]", "[drop_last_run]", "nearest valid name is 'drops_last_run'"),
+    ],
+)
+def test_weak_tests_and_misspelt_hints(grader, own_assignment, edit, old, new, reason):
+    edit(own_assignment / "assignment.yaml", old, new)
+    done = grader("verify", own_assignment)
+    assert done.returncode == 1
+    assert reason in done.stdout
+
+
+def test_a_case_that_breaks_a_promise(grader, own_assignment, edit):
+    promise = own_assignment / "promises.py"
+    promise.write_text("def short(text):\n    return len(text) < 100\n")
+    edit(
+        own_assignment / "assignment.yaml",
+        "    forbid:",
+        "    require: [promises:short]\n    forbid:",
+    )
+    assert grader("lock", own_assignment).returncode == 0
+    edit(promise, "100", "3")
+    assert grader("lock", own_assignment).returncode == 0
+    done = grader("verify", own_assignment)
+    assert done.returncode == 1
+    assert "breaks the promise promises:short" in done.stdout

@@ -1,0 +1,41 @@
+"""Installed outside the checkout, the command finds its assignments and their reference."""
+
+import csv
+import subprocess
+import sys
+
+import pytest
+
+
+def run(*command, **options):
+    done = subprocess.run(command, capture_output=True, text=True, **options)
+    assert done.returncode == 0, done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("source", ["wheel", "git"])
+def test_an_installed_grader_grades_the_example_class(root, tmp_path, source):
+    target = f"git+{root.as_uri()}"
+    if source == "wheel":
+        run(sys.executable, "-m", "build", "--outdir", tmp_path, root)
+        (target,) = tmp_path.glob("*.whl")
+    elif not (root / ".git").exists():
+        pytest.skip("this is not a Git checkout")
+    run(sys.executable, "-m", "venv", tmp_path / "env")
+    run(tmp_path / "env/bin/pip", "install", target)
+    grader = tmp_path / "env/bin/grader"
+    run(grader, "grade", "convex-gd", root / "examples/class", "--out", "out", cwd=tmp_path)
+    with open(tmp_path / "out/grades.csv", encoding="utf-8-sig") as sheet:
+        scores = {row["student"]: row["score"] for row in csv.DictReader(sheet)}
+    assert (scores["ada_example"], scores["eli_example"], scores["gus_example"]) == (
+        "100",
+        "54",
+        "",
+    )
+    run(
+        tmp_path / "env/bin/python",
+        "-c",
+        "import importlib.util as u; assert not u.find_spec('reference')",
+        cwd=tmp_path,
+    )
+    run(grader, "new", "week1", cwd=tmp_path)
+    run(grader, "kit", "convex-gd", "--out", "kit", cwd=tmp_path)
