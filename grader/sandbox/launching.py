@@ -22,7 +22,7 @@ _BOOTSTRAP = """
 import sys
 sys.path[:] = [*filter(None, sys.path), *sys.argv[3:]]
 from grader.sandbox.warm import main
-main(sys.argv[1], sys.argv[2])
+main(*sys.argv[1:])
 """
 _ENVIRONMENT = {
     "PYTHONHASHSEED": "0",
@@ -127,9 +127,9 @@ class Forker(Spawner):
         return Child(pid, channel, scratch, kill, wait)
 
     def close(self) -> None:
-        self._socket.close()
         self._process.kill()
         self._process.wait()
+        self._socket.close()
 
     def _warm_up(self) -> None:
         self._socket, theirs = socket.socketpair()

@@ -4,6 +4,7 @@ from typing import Annotated
 
 from msgspec import DecodeError, Meta, msgpack
 
+from grader.sandbox import limits
 from grader.sandbox.channel import Malformed
 from grader.sandbox.outcome import Loading, Raised
 from grader.sandbox.program import Program
@@ -56,7 +57,7 @@ class Loaded(Tagged, frozen=True):
 
 class Result(Tagged, frozen=True):
     serial: int
-    value: list[Token]
+    value: Annotated[list[Token], Meta(max_length=limits.VALUE_ENTRIES + 1)]
     modified: tuple[Annotated[int, Meta(ge=0)], ...]
     used_randomness: bool
 

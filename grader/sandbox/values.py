@@ -55,6 +55,7 @@ Token = bool | int | float | str | Items | Array | BigInteger | Other | Oracle |
 
 # Larger integers would overflow a float, and Python refuses to print much larger ones.
 _INTEGER_BITS = 1023
+_DICTIONARY_KEYS = 1000
 _DTYPES: dict[str, Literal["float64", "int64", "bool"]] = {
     "f": "float64",
     "i": "int64",
@@ -180,6 +181,9 @@ def _is_proportionate(shape: tuple[int, ...]) -> bool:
 
 
 def _dictionary(items: list[Any]) -> Any:
+    # Keys chosen to collide would take quadratic time to insert.
+    if len(items) > 2 * _DICTIONARY_KEYS:
+        return Opaque("large dict")
     try:
         return dict(zip(items[::2], items[1::2], strict=True))
     except TypeError:

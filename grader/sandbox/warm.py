@@ -9,6 +9,8 @@ import socket
 import sys
 from collections.abc import Callable
 from contextlib import suppress
+from importlib.machinery import PathFinder
+from types import SimpleNamespace
 from typing import NoReturn
 
 import msgspec
@@ -20,7 +22,7 @@ from grader.sandbox.settings import FORK, REPLY, REQUEST, Settings
 from grader.sandbox.student.serving import serve
 
 
-def main(role: str, encoded_settings: str) -> NoReturn:
+def main(role: str, encoded_settings: str, *library_folders: str) -> NoReturn:
     settings = msgspec.json.decode(encoded_settings, type=Settings)
     for package in settings.packages:
         importlib.import_module(package)
@@ -29,8 +31,19 @@ def main(role: str, encoded_settings: str) -> NoReturn:
     if role == "worker":
         incoming, outgoing = os.dup(0), os.dup(1)
         _settle(os.getcwd())
+        _hide_other_packages(settings, library_folders)
         serve(incoming, outgoing, settings.packages)
-    _Nursery(settings).run()
+    nursery = _Nursery(settings)
+    _hide_other_packages(settings, library_folders)
+    nursery.run()
+
+
+def _hide_other_packages(settings: Settings, library_folders: tuple[str, ...]) -> None:
+    """A library that tries an optional import expects it to be absent, not unreadable."""
+    names = (os.path.basename(path).partition(".")[0] for path in settings.readable)
+    specs = {name: PathFinder.find_spec(name) for name in names}
+    del sys.path[-len(library_folders) :]
+    sys.meta_path.append(SimpleNamespace(find_spec=lambda name, *_: specs.get(name)))
 
 
 class _Nursery:

@@ -33,6 +33,7 @@ def served(function, dimension=2, shape=()):
         ("np.ma.masked_array([1.0])", np.array([1.0])),
         ("(x for x in [])", Opaque("generator")),
         ("np.complex128(1)", Opaque("complex")),
+        ("{n * (2**61 - 1): 0 for n in range(1001)}", Opaque("large dict")),
         ("10**5000", Opaque("huge int")),
     ],
 )

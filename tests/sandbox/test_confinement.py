@@ -45,7 +45,9 @@ ATTEMPTS = {
     "change another's limits": "resource.prlimit(pid, resource.RLIMIT_CORE, (0, 0))",
     "fork": "os.fork() or os._exit(0)",
     "run a program": "subprocess.run(['/bin/true'])",
-    "take memory outside the limit": "os.memfd_create('more')",
+    "take memory outside the limit": (
+        "if ctypes.CDLL(None).memfd_create(b'more', 0) < 0: raise PermissionError"
+    ),
 }
 
 

@@ -136,17 +136,18 @@ def test_past_the_budget_only_what_the_functions_need_is_run(confined, monkeypat
             while True: pass
         def run():
             xs = TABLE
-            return xs[0] * SCALE
+            return xs[0] * xs[1] * SCALE
         spin([])
         xs = spin([])
         print(run(), spin([]))
         TABLE.append(3)
+        list.append(TABLE, 5)
         set_up()
     """
     helper = "ONE = 1\nTWO = 2 * ONE\nwhile True: pass"
     with confined.open(source, helpers={"helper": helper}) as session:
         assert len(session.loading.problems) == 1
-        assert session.worker("run").call([], seed=0, seconds=5).value == 6
+        assert session.worker("run").call([], seed=0, seconds=5).value == 30
 
 
 def test_a_file_that_keeps_stopping_workers_is_given_up(confined, monkeypatch):
@@ -219,6 +220,16 @@ def test_an_added_package_can_import_what_it_requires(confined, bench_for):
     source = "def run():\n import jinja2.sandbox\n return jinja2.Template('{{ 1 }}').render()"
     with Sandbox(confined=True, packages=["jinja2"]) as sandbox:
         assert bench_for(sandbox).call(source).value == "1"
+
+
+def test_to_a_library_other_packages_are_absent(confined, unconfined):
+    source = """
+        import importlib.util, numpy as np
+        def run():
+            np.testing.assert_allclose([1], [1])
+            return importlib.util.find_spec("pytest") is None
+    """
+    assert confined.call(source).value is unconfined.call(source).value is True
 
 
 def test_a_package_that_is_not_installed_is_named():

@@ -74,10 +74,12 @@ def compile_filter() -> bytes:
         allow(name, (0, seccomp.EQ, _OWN_ID), (number, seccomp.LT, signal.SIGKILL))
         for allowed in signal.SIGSEGV, signal.SIGALRM, signal.SIGTERM, signal.SIGSTOP:
             allow(name, (0, seccomp.EQ, _OWN_ID), (number, seccomp.EQ, allowed))
-    with open(os.memfd_create("filter"), "w+b") as file:
-        rules.export_bpf(file)
-        file.seek(0)
-        return file.read()
+    # A pipe holds at least 4 kB, and the filter is under half of that.
+    reading, writing = os.pipe()
+    with open(writing, "wb") as pipe:
+        rules.export_bpf(pipe)
+    with open(reading, "rb") as pipe:
+        return pipe.read()
 
 
 def load_filter(compiled: bytes, libc: ctypes.CDLL) -> int:

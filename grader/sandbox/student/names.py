@@ -83,6 +83,16 @@ def _mutated_names(nodes: Iterable[ast.AST]) -> set[str]:
     return names
 
 
+def _handed_over(statement: ast.stmt) -> set[str]:
+    """Return `table` for `fill(table)`, a call that can only be there for its effect."""
+    names: set[str] = set()
+    for node in _in_scope([statement]):
+        match node:
+            case ast.Expr(ast.Call(callee, arguments)) if _names([callee]) != {"print"}:
+                names.update(each.id for each in arguments if isinstance(each, ast.Name))
+    return names
+
+
 def _changed_names(statement: ast.stmt, module: Iterable[ast.stmt]) -> set[str]:
     """Return what a statement binds or mutates, itself or through the functions that it calls."""
     changed = bound_names(statement) | _mutated_names(_in_scope([statement]))
@@ -91,6 +101,7 @@ def _changed_names(statement: ast.stmt, module: Iterable[ast.stmt]) -> set[str]:
     else:
         called = _names([statement])
     waiting = [node for node in module if isinstance(node, _DEFINITIONS)]
+    changed |= _handed_over(statement) - {definition.name for definition in waiting}
     while reached := [node for node in waiting if node.name in called]:
         for definition in reached:
             waiting.remove(definition)

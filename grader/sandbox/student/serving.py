@@ -68,10 +68,10 @@ class _Server:
             call: Call = self._receive()
             self._serial = call.serial
             self._printer.begin()
-            # Each call shows its own warnings, as if it were the first.
-            warnings._filters_mutated()  # type: ignore[attr-defined]
             function = loader.function(call.function)
-            ending = perform(call, function, self._connect, loader.sources)[0]
+            # This makes each call show its own warnings, as if it were the first.
+            with warnings.catch_warnings():
+                ending = perform(call, function, self._connect, loader.sources)[0]
             self._printer.end()
             self._serial = None
             self._report(ending)
@@ -82,7 +82,8 @@ class _Server:
         # Whatever filled the memory may still hold it, so the next worker does without it.
         loader = Loader(request, self._packages, self._announce, fatal=(MemoryError,))
         if not request.compiled:
-            self._report(Compiled(freeze(loader.statements)))
+            compiled = freeze(loader.statements)
+            self._report(Compiled(compiled if len(compiled) < limits.MESSAGE_BYTES / 2 else b""))
         self._printer.begin()
         loading = loader.load()
         self._printer.end()
