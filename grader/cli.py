@@ -100,7 +100,11 @@ def list_assignments() -> None:
 @main.command()
 @click.argument("assignment")
 @click.option("--out", type=PATH, required=True, metavar="DIR", help="Where the kit goes.")
-@click.option("--update", is_flag=True, help="Renew the kit in DIR, and keep the student's work.")
+@click.option(
+    "--update",
+    is_flag=True,
+    help="Leave out the starters, so that the kit can be copied over a student's folder.",
+)
 def kit(assignment: str, out: Path, update: bool) -> None:
     """Write the folder that students receive."""
     from grader.assignment.loading import load_assignment

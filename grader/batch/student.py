@@ -1,12 +1,12 @@
 """Grade one student and write their folder. This runs in the jobs."""
 
-import json
 import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
+import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
@@ -140,8 +140,8 @@ class Classroom:
             save_scripts(record.grade, folder, hidden=True)
         shown = _without_hidden_cases(record) if spec.visibility == "hidden" else record
         write_atomically(folder / REPORT, student_report(shown).encode())
-        results = json.dumps(results_json(record, spec), indent=1, allow_nan=False)
-        write_atomically(folder / RESULTS, results.encode())
+        results = msgspec.json.encode(results_json(record, spec))
+        write_atomically(folder / RESULTS, msgspec.json.format(results, indent=1))
         write_stored(folder / STORED, replace(stored, reported=reported))
 
 

@@ -139,3 +139,18 @@ def test_bad_paths_get_one_line_and_nothing_is_written(course, answers):
     assert "is a file" in course.refusal()
     course.out = course.submissions / "out"
     assert "inside the submissions" in course.refusal()
+
+
+def test_a_broken_check_empties_only_the_scores_that_needed_it(own_course, answers, grader):
+    course = own_course
+    spec = course.assignment / "assignment.yaml"
+    before, _, after = spec.read_text("utf-8").partition("  step_size:\n")
+    after = re.sub("expect: .*", "expect: {error: 1 // 0, at_most: 1}", after, count=1)
+    spec.write_text(f"{before}  step_size:\n{after}", "utf-8")
+    course.hand_in({"ada.py": answers.one, "bo.py": answers.two.replace("step_size", "other")})
+
+    assert grader(*course.arguments("--jobs", 1)).returncode == 1
+    assert course.scores() == {"ada": None, "bo": answers.two_score - answers.one_score}
+    assert "ZeroDivisionError" in course.rows()[0]["note"]
+    with zipfile.ZipFile(course.out / "feedback.zip") as feedback:
+        assert feedback.namelist() == ["bo.html"]
