@@ -20,23 +20,31 @@ class TestFailed(Exception):
     """Carries the whole message, which is shown without a traceback."""
 
 
-class AssignmentFile(pytest.File):
-    def __init__(self, **options: Any) -> None:
-        super().__init__(**options)
-        try:
-            self.run = Run(self.config, load_assignment(self.path.parent))
-        except UserError as error:
-            raise pytest.UsageError(printable(str(error))) from None
-        self.config.pluginmanager.register(self.run)
+class _Refusal:
+    """Stops the session in one line. Raised while collecting, it would get a traceback."""
 
+    def __init__(self, error: UserError) -> None:
+        self._message = printable(str(error))
+
+    def pytest_collection_modifyitems(self) -> None:
+        raise pytest.UsageError(self._message)
+
+
+class AssignmentFile(pytest.File):
     def collect(self) -> Iterator[pytest.Item]:
-        for function, spec in self.run.assignment.spec.functions.items():
+        try:
+            run = Run(self.config, load_assignment(self.path.parent))
+        except UserError as error:
+            self.config.pluginmanager.register(_Refusal(error))
+            return
+        self.config.pluginmanager.register(run)
+        for function, spec in run.assignment.spec.functions.items():
             for test in spec.tests:
-                if not self.config.getoption("case") or self.run.chosen_cases(function, test):
+                if not self.config.getoption("case") or run.chosen_cases(function, test):
                     yield GradedTest.from_parent(
                         self,
                         name=f"{function}[{test.name}]",
-                        run=self.run,
+                        run=run,
                         function=function,
                         test=test,
                     )
@@ -44,7 +52,8 @@ class AssignmentFile(pytest.File):
 
 class GradedTest(pytest.Item):
     def __init__(self, *, run: Run, function: str, test: Test, **options: Any) -> None:
-        super().__init__(**options)
+        # Spelled out, since pytest otherwise reads the brackets differently for --lf.
+        super().__init__(nodeid=f"{options['parent'].nodeid}::{options['name']}", **options)
         self._run, self._function, self._test = run, function, test
         self.user_properties.append(("max_score", test.points))
 

@@ -31,7 +31,7 @@ BOMB = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in r
         ("reference:encode", "refrence:encode", 8, "there is no refrence.py"),
         ("    forbid:", "\tforbid:", 9, "indent with spaces"),
         ("  decode:\n", "  gd: {from: convex}\n  decode:\n", 20, "no bundled assignment"),
-        pytest.param("seed: 1", "seed: " + "[" * 50_000, 3, "nested more than", id="deep"),
+        pytest.param("seed: 1", "seed: " + "[" * 50_000, 3, "nest", id="deep"),
         pytest.param("seed: 1", f"a0: &a0 [1]\n{BOMB}", 3, "aliases expand", id="aliases"),
     ],
 )

@@ -13,4 +13,4 @@ functions:
     plot: convergence
     tests:
       - {name: short runs, points: 4, given: {strategies:long_slopes: {T: [2, 6]}}}
-      - {name: long runs, points: 6, public: 2, hidden: 1, given: {strategies:long_slopes: {T: 20}}}
+      - {name: long runs, points: 6, public: 2, hidden: 1, given: {strategies:long_slopes: {T: [20, 20]}}}
