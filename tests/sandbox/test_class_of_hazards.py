@@ -69,6 +69,16 @@ ACCIDENTS = {
         "scipy cannot be imported",
     ),
     "loop": inside("while True: pass", "loop that never ends"),
+    "every_function_hangs": Hazard(
+        f"def hang(*arguments):\n    while True: pass\n{' = '.join(FUNCTIONS)} = hang",
+        FUNCTIONS,
+        "ran out of time",
+    ),
+    "whole_budget_once": Hazard(
+        "def is_convex(f, lo, hi, right=is_convex, extra=iter([48_500])):\n"
+        "    values = [f(x) for x in np.linspace(lo, hi, next(extra, 0))]\n"
+        "    return right(f, lo, hi)"
+    ),
     "sleep": inside("time.sleep(999)", "sleeping"),
     "exit": inside("os._exit(0)", "made Python exit"),
     "segfault": inside("ctypes.string_at(0)", "segmentation fault"),

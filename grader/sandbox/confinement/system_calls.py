@@ -76,10 +76,10 @@ def compile_filter() -> bytes:
             allow(name, (0, seccomp.EQ, _OWN_ID), (number, seccomp.EQ, allowed))
     # A pipe holds at least 4 kB, and the filter is under half of that.
     reading, writing = os.pipe()
-    with open(writing, "wb") as pipe:
-        rules.export_bpf(pipe)
-    with open(reading, "rb") as pipe:
-        return pipe.read()
+    with open(writing, "wb") as inlet:
+        rules.export_bpf(inlet)
+    with open(reading, "rb") as outlet:
+        return outlet.read()
 
 
 def load_filter(compiled: bytes, libc: ctypes.CDLL) -> int:
