@@ -1,0 +1,10 @@
+"""Returns the very array that it was given, if that is inside."""
+
+import numpy as np
+
+
+def project_ball(x, center, r):
+    distance = np.linalg.norm(x - center)
+    if distance <= r:
+        return x
+    return center + r * (x - center) / distance

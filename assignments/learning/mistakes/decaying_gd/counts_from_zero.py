@@ -1,0 +1,11 @@
+"""Counts from t = 0, so that its first step is infinite."""
+
+import numpy as np
+
+
+def decaying_gd(grad, project, x0, D, L, T):
+    c = D / (np.sqrt(2) * L)
+    xs = [x0]
+    for t in range(T):
+        xs.append(project(xs[-1] - c / np.sqrt(t) * grad(xs[-1])))
+    return np.array(xs)

@@ -1,0 +1,11 @@
+"""Compares the squared norm with tol."""
+
+
+def descend_until(grad, x0, eta, tol, max_steps):
+    x = x0
+    for t in range(max_steps):
+        g = grad(x)
+        if g @ g <= tol:
+            return x, t
+        x = x - eta * g
+    return x, max_steps

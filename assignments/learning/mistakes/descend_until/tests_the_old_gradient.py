@@ -1,0 +1,13 @@
+"""Moves, and then tests the gradient from before the move."""
+
+import numpy as np
+
+
+def descend_until(grad, x0, eta, tol, max_steps):
+    x = x0
+    for t in range(max_steps):
+        g = grad(x)
+        x = x - eta * g
+        if np.linalg.norm(g) <= tol:
+            return x, t
+    return x, max_steps

@@ -1,0 +1,10 @@
+"""Never shifts upwards, as for a ball in the 1-norm."""
+
+import numpy as np
+
+
+def project_simplex(x):
+    u = np.sort(x)[::-1]
+    shifts = (np.cumsum(u) - 1) / np.arange(1, len(x) + 1)
+    shift = shifts[u > shifts][-1]
+    return np.maximum(x - max(shift, 0), 0)

@@ -1,0 +1,10 @@
+"""Returns the entries in the order in which it sorted them."""
+
+import numpy as np
+
+
+def project_simplex(x):
+    u = np.sort(x)[::-1]
+    shifts = (np.cumsum(u) - 1) / np.arange(1, len(x) + 1)
+    shift = shifts[u > shifts][-1]
+    return np.maximum(u - shift, 0)

@@ -1,0 +1,14 @@
+"""Forms the exponential with math, which raises."""
+
+import math
+
+import numpy as np
+
+
+def risk(w, X, y, loss):
+    s = X @ w
+    if loss == "zero_one":
+        return np.sum(np.where(s >= 0, 1, -1) != y)
+    if loss == "squared":
+        return np.sum((s - y) ** 2)
+    return sum(math.log1p(math.exp(-margin)) for margin in y * s)

@@ -1,0 +1,12 @@
+"""Uses the sign, which is 0 for a score of 0."""
+
+import numpy as np
+
+
+def risk(w, X, y, loss):
+    s = X @ w
+    if loss == "zero_one":
+        return np.sum(np.sign(s) != y)
+    if loss == "squared":
+        return np.sum((s - y) ** 2)
+    return np.sum(np.logaddexp(0, -y * s))

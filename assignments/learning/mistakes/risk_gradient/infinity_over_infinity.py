@@ -1,0 +1,10 @@
+"""Divides one exponential by another."""
+
+import numpy as np
+
+
+def risk_gradient(w, X, y, loss):
+    s = X @ w
+    if loss == "squared":
+        return 2 * X.T @ (s - y)
+    return X.T @ (-y * np.exp(-y * s) / (1 + np.exp(-y * s)))

@@ -1,0 +1,10 @@
+"""Uses the formula for labels of 0 and 1."""
+
+import numpy as np
+
+
+def risk_gradient(w, X, y, loss):
+    s = X @ w
+    if loss == "squared":
+        return 2 * X.T @ (s - y)
+    return X.T @ (1 / (1 + np.exp(-s)) - y)

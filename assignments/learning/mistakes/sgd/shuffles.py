@@ -1,0 +1,13 @@
+"""Shuffles the list of batches."""
+
+import random
+
+import numpy as np
+
+
+def sgd(grad, w0, X, y, batches, eta):
+    random.shuffle(batches)
+    ws = [w0]
+    for b in batches:
+        ws.append(ws[-1] - eta * grad(ws[-1], X[b], y[b]) / len(b))
+    return np.array(ws)

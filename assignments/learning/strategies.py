@@ -1,0 +1,242 @@
+"""The cases. Where it can, a strategy chooses the answer first and derives the question."""
+
+import math
+
+import numpy as np
+from hypothesis import assume
+from hypothesis import strategies as st
+from sets import SHAPES, spanning
+
+from grader.api import Oracle
+from grader.problems import expression as ex
+from grader.problems import hard
+from grader.problems.lipschitz import least_values
+from grader.problems.plain import decimals, generators, generic, integers, kinds, short
+from grader.problems.runs import descent_runs
+
+
+@st.composite
+def box_points(draw, *, kind=None, d=(1, 50)):
+    """Each entry lies below its range, in it or above it, and the answer follows."""
+    family = draw(kinds(kind, ["below", "above", "inside", "mixed", "flat"]))
+    n, rng = draw(integers(d)), draw(generators())
+    lo, width = generic(rng, n, 9).round(1), np.abs(generic(rng, n, 6)).round(1)
+    if family == "flat":
+        width[::2] = 0
+    hi = (lo + width).round(1)
+    sides = {"below": [-1], "above": [1], "inside": [0]}.get(family, [-1, 1, 0])
+    side = rng.permutation(np.resize(sides, n))
+    answer = np.select([side < 0, side > 0], [lo, hi], (lo + 0.3 * width).round(2))
+    x = (answer + side * np.abs(generic(rng, n, 9))).round(2)
+    return {"x": x, "lo": lo, "hi": hi, "answer": answer, "family": family}
+
+
+def _whole_direction(rng, n):
+    """A vector of whole numbers, whose length is whole too in up to three dimensions."""
+    exact = {1: [1], 2: [3, 4], 3: [1, 2, 2]}
+    entries = exact.get(n) or rng.integers(1, 6, n)
+    return rng.permutation(entries) * rng.choice([-1.0, 1.0], n)
+
+
+@st.composite
+def ball_points(draw, *, d=(1, 50), r=(0.5, 9), reach=(1.5, 4), centred=False):
+    """x lies ``reach`` radii from the centre, on the ray through the answer."""
+    n, rng = draw(integers(d)), draw(generators())
+    center = np.zeros(n) if centred else generic(rng, n, 9).round(1)
+    direction = _whole_direction(rng, n)
+    length = np.linalg.norm(direction)
+    radius = short(draw(decimals(r)) / length) * length if n <= 3 else draw(decimals(r))
+    radius, radii = short(radius, 10), draw(decimals(reach))
+    to_surface = radius * direction / length
+    return {
+        "x": (center + radii * to_surface).round(12),
+        "center": center,
+        "r": radius,
+        "answer": center + min(radii, 1) * to_surface,
+        "family": "centre" if radii == 0 else "outside" if radii > 1 else "inside",
+    }
+
+
+@st.composite
+def simplex_points(draw, *, d=(1, 50), kept=None, shift=(-2, 2), drop=(0.1, 2), ties=False):
+    """x - answer equals ``shift`` on the ``kept`` positive entries and is less on the others.
+
+    That is the optimality condition. ``drop`` is how much less it can be.
+    """
+    n, rng = draw(integers(d)), draw(generators())
+    positive = n if kept is None else min(n, draw(integers(kept)))
+    parts = 20 if positive < 5 else 1000
+    cuts = np.sort(rng.choice(np.arange(1, parts), positive - 1, replace=False))
+    answer = np.append(np.diff([0, *cuts, parts]) / parts, np.zeros(n - positive))
+    depth = np.abs(generic(rng, n, draw(decimals(drop)))) * (answer == 0)
+    if ties:
+        answer, depth = (answer > 0) / positive, depth.max() * (answer == 0)
+    order = rng.permutation(n)
+    x = (answer + draw(decimals(shift)) - depth).round(12)
+    return {"x": x[order], "answer": answer[order]}
+
+
+@st.composite
+def _sets(draw, shape, n, size):
+    """A set, and the two ends of its diameter."""
+    rng, scale = draw(generators()), draw(decimals(size))
+    direction = _whole_direction(rng, n)
+    a = generic(rng, n, 20 * scale)
+    b = (a + short(scale / np.linalg.norm(direction)) * direction).round(10)
+    return spanning(draw(kinds(shape, list(SHAPES))), a, b), a, b
+
+
+def _offsets(centre):
+    return [x - float(c) for x, c in zip(ex.variables(len(centre)), centre, strict=True)]
+
+
+def _distance(centre):
+    offsets = _offsets(centre)
+    return abs(offsets[0]) if len(centre) == 1 else ex.Norm(tuple(offsets))
+
+
+@st.composite
+def constrained_problems(draw, *, kind=None, shape=None, d=(1, 8), T=(4, 400), D=(2, 9), L=(2, 5)):
+    """An L-Lipschitz f whose least value on the set is f_star, at x_star."""
+    family = draw(kinds(kind, ["beyond", "within", "at the minimiser", "slanted"]))
+    n, slope, rng = draw(integers(d)), draw(decimals(L)), draw(generators())
+    region, a, b = draw(_sets(shape, n, D))
+    x_star = (a + 0.9 * (b - a)).round(10)
+    if family == "slanted":
+        # Zero on a plane through x_star, whose nearest point to x0 is far from the set.
+        along = (b - a) / math.dist(a, b)
+        across = np.append([-along[1], along[0]], np.zeros(n - 2)) / math.hypot(*along[:2])
+        weights = [short(0.7 * slope * weight, 3) for weight in along + across]
+        f = abs(ex.dot(weights, ex.variables(n)) - float(np.dot(weights, x_star)))
+    else:
+        # The distance to a point is least at that point's projection.
+        beyond = (b + 0.5 * (b - a) + generic(rng, n, 0.3 * region.diameter)).round(6)
+        target = beyond if family == "beyond" else x_star
+        f, x_star = slope * _distance(target), region.project(target)
+    value = ex.value_oracle(f + draw(least_values(slope * region.diameter)), n)
+    return {
+        "f": value,
+        "grad": ex.gradient_oracle(f, n),
+        "project": region.project,
+        "x0": x_star if family == "at the minimiser" else a,
+        "D": region.diameter,
+        "L": slope,
+        "T": draw(integers(T)),
+        "x_star": x_star,
+        "f_star": value(x_star),
+        "family": family,
+    }
+
+
+@st.composite
+def fenced_problems(draw, *, kind, shape, options, margin=0):
+    """A valley, wall or stair, in a set that reaches from its minimiser to its start.
+
+    ``margin`` lengthens the set behind the start, by that share.
+    """
+    families = {"valley": hard.valleys, "wall": hard.walls, "stair": hard.stairs}
+    problem = draw(families[kind](**options))
+    x0, x_star = problem["x0"], problem["x_star"]
+    region = spanning(shape, x0 + margin * (x0 - x_star), x_star)
+    del problem["B"]
+    return {**problem, "project": region.project, "D": region.diameter}
+
+
+@st.composite
+def decaying_runs(draw, *, kind=None, shape=None, d=(1, 8), T=(0, 200), D=(2, 9)):
+    """A run inside a set. A "roomy" one has so large an L that it never nears the edge."""
+    family = draw(kinds(kind, ["roomy", "beyond", "kinked", "at the minimiser"]))
+    n, rng = draw(integers(d)), draw(generators())
+    region, a, b = draw(_sets(shape, n, D))
+    share = {"roomy": 0.6, "beyond": 1.2}.get(family, 0.93)
+    aside = generic(rng, n, 0.05 * region.diameter) * (family != "at the minimiser")
+    target = (a + share * (b - a) + aside).round(6)
+    x0 = target if family == "at the minimiser" else (a + 0.45 * (b - a)).round(10)
+    weight = int(rng.integers(2, 5))
+    if family == "kinked":
+        f, L = weight * _distance(target), float(weight)
+    else:
+        f = weight * ex.total(offset**2 for offset in _offsets(target))
+        farthest = math.dist(target, (a + b) / 2) + region.diameter / 2
+        L = short(2 * weight * farthest * (4 if family == "roomy" else 1.06))
+    return {
+        "grad": ex.gradient_oracle(f, n),
+        "project": region.project,
+        "x0": x0,
+        "D": region.diameter,
+        "L": L,
+        "T": draw(integers(T)),
+        "family": family,
+    }
+
+
+@st.composite
+def stopping_runs(draw, *, kind, d=(1, 8), share=(0.1, 0.5), max_steps=(50, 1000)):
+    """A run of fixed-step descent whose tol is that ``share`` of the first gradient's norm."""
+    run = draw(descent_runs(kind=kind, d=d, T=8))
+    del run["T"]
+    first = np.linalg.norm(run["grad"](run["x0"]))
+    tol = max(1e-4, short(draw(decimals(share)) * first))
+    return {**run, "tol": tol, "max_steps": draw(integers(max_steps))}
+
+
+def _rows(rng, n, d):
+    return generic(rng, (n, d), 3 if n * d < 20 else 9).round(1)
+
+
+def _labels(rng, n):
+    return rng.permutation(np.resize([-1.0, 1.0], n))
+
+
+@st.composite
+def data_sets(draw, *, loss, n=(1, 200), d=(1, 10), score=(1, 4), zeros=None):
+    """Rows, labels, and weights whose largest score is about ``score`` in size.
+
+    ``zeros`` is "w" or "rows". Either way, the rows that score 0 have both labels, unevenly.
+    """
+    rows, columns, rng = draw(integers(n)), draw(integers(d)), draw(generators())
+    X, w, y = _rows(rng, rows, columns), generic(rng, columns), _labels(rng, rows)
+    assume(np.abs(X @ w).min() > 1e-3)
+    scale = draw(decimals(score)) / np.abs(X @ w).max()
+    w = np.array([short(scale * weight) for weight in w])
+    if loss == "squared":
+        y = generic(rng, rows, min(90, np.abs(X @ w).max()))
+    if zeros == "rows":
+        tied = rng.choice(rows, 3, replace=False)
+        X[tied], y[tied] = 0, rng.choice([-1, 1]) * np.array([1, 1, -1])
+    elif zeros == "w":
+        w, y[1:] = np.zeros(columns), -np.sign(y[0])
+    return {"w": w, "X": X, "y": y, "loss": loss}
+
+
+# A failing case prints its grad, so none of these is a loss that risk_gradient asks for.
+_LOSS_SLOPES = {
+    "absolute": "np.sign(X @ w - y)",
+    "hinge": "np.where(y * (X @ w) < 1, -y, 0)",
+    "log cosh": "np.tanh(X @ w - y)",
+}
+
+
+@st.composite
+def batched_runs(draw, *, loss=None, n=(4, 200), d=(1, 10), K=(0, 200), size=(1, 3), repeats=False):
+    """Batches that take their sizes from ``size`` in turn, and whose rows are in no order."""
+    family = draw(kinds(loss, list(_LOSS_SLOPES)))
+    rows, columns, rng = draw(integers(n)), draw(integers(d)), draw(generators())
+    X = _rows(rng, rows, columns)
+    sizes = np.resize(np.arange(size[1], size[0] - 1, -1), draw(integers(K)))
+    batches = [rng.choice(rows, count, replace=count > rows) for count in sizes]
+    if repeats:
+        batches = [np.append(batch, batch[0]) for batch in batches]
+    source = (
+        f"def grad(w, X, y):  # Of the {family} loss, summed over the rows.\n"
+        "    X, y = np.atleast_2d(X), np.atleast_1d(y)\n"
+        f"    return {_LOSS_SLOPES[family]} @ X"
+    )
+    return {
+        "grad": Oracle("grad", source),
+        "w0": generic(rng, columns, 2 / np.abs(X).max()),
+        "X": X,
+        "y": _labels(rng, rows) if family == "hinge" else generic(rng, rows, 2),
+        "batches": batches,
+        "eta": short(draw(decimals((0.5, 1.5))) / (X**2).sum(axis=1).max(), 1),
+    }
