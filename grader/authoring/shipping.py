@@ -3,7 +3,7 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from importlib import metadata
 from pathlib import Path
 
@@ -12,6 +12,7 @@ from grader.assignment.staleness import answer_files
 from grader.authoring.seal import seal
 from grader.authoring.wheel import Wheel, files_under
 from grader.errors import UserError
+from grader.sandbox.packages import import_names
 
 # Runs with the wheel first on the path, so that it finds only what will be installed.
 _LOAD = """
@@ -61,14 +62,14 @@ def _answer_files(assignment: Assignment) -> Iterator[Path]:
                 yield path
 
 
-def distributions(packages: Iterable[str]) -> dict[str, str]:
+def distributions(packages: Sequence[str]) -> dict[str, str]:
     """Map import names to pip's (sklearn is scikit-learn), with the versions installed here."""
-    top_levels = {package.partition(".")[0] for package in packages} - sys.stdlib_module_names
-    providers = metadata.packages_distributions() if top_levels else {}
-    for name in sorted(top_levels - providers.keys()):
+    modules = set(import_names(packages)) - sys.stdlib_module_names
+    providers = metadata.packages_distributions() if modules else {}
+    for module in sorted(modules - providers.keys()):
         # Guessing that pip knows it by the same name could install a stranger's package.
-        raise UserError(f"The assignment allows the package {name}. Install it here first.")
-    names = sorted({name for top_level in top_levels for name in providers[top_level]})
+        raise UserError(f"The assignment allows {module}, which was not installed by pip.")
+    names = sorted({name for module in modules for name in providers[module]})
     return {name: metadata.version(name).partition("+")[0] for name in names}
 
 

@@ -42,9 +42,12 @@ def starter_notebook(spec: Spec) -> str:
 
 
 def _markdown(text: str) -> dict[str, Any]:
-    return {"cell_type": "markdown", "metadata": {}, "source": text.strip().splitlines(True)}
+    return _cell("markdown", text, metadata={})
 
 
 def _code(text: str, **metadata: object) -> dict[str, Any]:
-    unrun = {"cell_type": "code", "metadata": metadata, "execution_count": None, "outputs": []}
-    return _markdown(text) | unrun
+    return _cell("code", text, metadata=metadata, execution_count=None, outputs=[])
+
+
+def _cell(kind: str, text: str, **fields: object) -> dict[str, Any]:
+    return {"cell_type": kind, "source": text.strip().splitlines(keepends=True), **fields}

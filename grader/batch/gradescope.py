@@ -55,7 +55,8 @@ class Results:
         """Show one function's public results. Its points wait for the hidden cases."""
         (function,) = grade.functions
         self._grade = replace(self._grade, notes=grade.notes, printed=grade.printed)
-        self._put(function, [UNFINISHED] * len(function.tests))
+        tests = [replace(test, public=_left_to_the_kit(test.public)) for test in function.tests]
+        self._put(replace(function, tests=tests), [UNFINISHED] * len(tests))
 
     def add_hidden(self, grade: Grade) -> None:
         """Award one function's points, leaving what the student sees at once as it is."""
@@ -72,7 +73,7 @@ class Results:
 
     def _put(self, shown: FunctionResult, hidden: list[Failure | None]) -> None:
         tests = [
-            replace(test, hidden=None if test.public else failure)
+            replace(test, hidden=None if test.public else _printed_whole(failure))
             for test, failure in zip(shown.tests, hidden, strict=True)
         ]
         functions = [
@@ -129,6 +130,19 @@ def _each(judge: Judge, program: Program, names: Iterable[str]) -> Iterator[tupl
                 traceback.print_exc()
             else:
                 yield grade, time.monotonic() - start
+
+
+def _left_to_the_kit(failure: Failure | None) -> Failure | None:
+    """Gradescope shows no files, but the student's kit can write a large public case's script."""
+    if failure is None or not failure.script:
+        return failure
+    where = f"{failure.case_id} is too large to print. In your kit, pytest saves it as a script."
+    return replace(failure, details=[*failure.details, ("Case", where)], example="", script="")
+
+
+def _printed_whole(failure: Failure | None) -> Failure | None:
+    """A hidden case is nowhere else to be had, so it is printed however large it is."""
+    return failure and replace(failure, script="")
 
 
 def _unreached(name: str, function: Function) -> FunctionResult:

@@ -1,22 +1,17 @@
 """``check("name")`` in Jupyter or Colab: grade the cells run so far, and show the result."""
 
 from collections.abc import Sequence
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 
 from IPython.core.error import UsageError
 from IPython.core.interactiveshell import InteractiveShell
-from IPython.display import publish_display_data
 from msgspec.structs import replace
 
 from grader.assignment.document import nearest
 from grader.assignment.loading import load_assignment
 from grader.errors import UserError
 from grader.fronts.notebook_history import live_cells
-from grader.intake.files import Reader
-from grader.intake.limits import Refusal
-from grader.intake.modules import Code, Library
-from grader.intake.nodes import node_at
-from grader.intake.notebook import cells_to_program
+from grader.intake.submission import live_program
 from grader.judge.grade import Grade
 from grader.judge.judge import Judge
 from grader.reports.html.student import grade_fragment
@@ -26,18 +21,18 @@ from grader.sandbox.sandbox import Sandbox
 
 # Taken when the set-up cell runs, since a student may change directory afterwards.
 _KIT = Path.cwd()
-_LABEL = "this notebook"
 
 
 def check(*names: str) -> None:
     """Run the public cases of the named functions, or of all, on the cells run so far."""
     try:
         grade = _grade([getattr(name, "__name__", name) for name in names])
-    except (UserError, Refusal) as error:
+    except UserError as error:
         # IPython shows this kind of error as one line.
         raise UsageError(str(error)) from None
     save_scripts(grade, _KIT, hidden=False)
-    publish_display_data({"text/html": grade_fragment(grade), "text/plain": _text(grade)})
+    shown = {"text/html": grade_fragment(grade), "text/plain": _text(grade)}
+    InteractiveShell.instance().display_pub.publish(shown)
 
 
 def _grade(names: Sequence[str]) -> Grade:
@@ -56,10 +51,9 @@ def _grade(names: Sequence[str]) -> Grade:
 def _live_program(file: str) -> Program:
     """The kernel's history, which exists on Colab too, with the modules that it imports."""
     # Entry 0 is empty, so each cell gets the number that the notebook shows beside it.
-    history = InteractiveShell.instance().history_manager.input_hist_raw[1:]
-    program = cells_to_program(history, _LABEL, file)
-    main = Code(PurePosixPath(_LABEL), replace(program, main=live_cells(program.main)))
-    return Library(Reader(file), [], node_at(_KIT)).program(main, Path(file).stem)
+    history = InteractiveShell.instance().history_manager.input_hist_raw[1:]  # type: ignore[union-attr]
+    program = live_program(history, "this notebook", file=file, folder=_KIT)
+    return replace(program, main=live_cells(program.main))
 
 
 def _text(grade: Grade) -> str:
@@ -69,4 +63,4 @@ def _text(grade: Grade) -> str:
         for test in function.tests
         if function.started and test.public
     ]
-    return "\n\n".join([*grade.notes, *failures, score_table(grade)])
+    return "\n\n".join([*failures, score_table(grade)])

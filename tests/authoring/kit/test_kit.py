@@ -1,0 +1,223 @@
+"""The kit, as an instructor builds it and a student uses it."""
+
+import io
+import os
+import re
+import shutil
+import zipfile
+
+import pytest
+import yaml
+
+from grader.assignment.loading import load_assignment
+
+# What Windows lacks. It runs at start-up, and again in each worker, which skips site-packages.
+WITHOUT_UNIX = """
+import contextlib, os, signal, socket, sys
+with contextlib.suppress(ImportError):
+    import psutil  # Its Linux half needs what its Windows half does not.
+for module, names in [
+    (os, "fork forkpty killpg setsid getuid geteuid wait4 sched_getaffinity sched_setaffinity"),
+    (signal, "SIGALRM SIGXCPU SIGPROF SIGVTALRM alarm setitimer"),
+    (socket, "send_fds recv_fds AF_UNIX"),
+]:
+    for name in names.split():
+        vars(module).pop(name, None)
+sys.modules["resource"] = None
+"""
+
+
+def contents(folder):
+    return {p.relative_to(folder): p.read_bytes() for p in folder.rglob("*") if p.is_file()}
+
+
+def unpacked(name, content):
+    """Yield a file, or all that an archive holds, however deep."""
+    if not zipfile.is_zipfile(io.BytesIO(content)):
+        yield name, content
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        for member in archive.namelist():
+            yield from unpacked(f"{name}/{member}", archive.read(member))
+
+
+@pytest.fixture
+def own_assignment(root, tmp_path):
+    return shutil.copytree(root / "assignments" / "convex-gd", tmp_path / "homework")
+
+
+def edit(assignment, change):
+    path = assignment / "assignment.yaml"
+    path.write_text(change(path.read_text("utf-8")), "utf-8")
+
+
+def test_the_starter_scores_nothing(kit, student):
+    run = student.run("-m", "pytest", cwd=kit)
+    assert run.returncode == 1
+    assert re.search(r"total +0 / 100", run.stdout)
+    assert re.search(r"gd +0 / \d+ +not started", run.stdout)
+
+
+def test_a_right_answer_gets_full_marks_with_no_other_plugin_or_test(kit, student, right_answer):
+    (kit / "solution.py").write_text(right_answer, "utf-8")
+    (kit / "test_scribbles.py").write_text("raise SystemExit('collected')")
+    run = student.run("-m", "pytest", "--report", "my report.html", cwd=kit)
+    assert run.returncode == 0, run.stdout + run.stderr
+    assert re.search(r"total +100 / 100", run.stdout)
+    assert "Hidden cases remain" in run.stdout
+    assert re.search(r"^plugins: convex-grader-[\d.]+\+h\w+$", run.stdout, re.M)
+    assert load_assignment("convex-gd").revision in (kit / "my report.html").read_text("utf-8")
+
+
+def test_it_grades_without_unix_on_a_cp1252_console(kit, built_kit, new_environment, right_answer):
+    environment = new_environment(kit.parent / "windows like")
+    environment.install(built_kit / "requirements.txt")
+    with (environment.site_packages / "grader" / "__init__.py").open("a") as start_up:
+        start_up.write(WITHOUT_UNIX)
+    faults = """
+def step_size(B, L, T):
+    import os
+    print("η → ∞", hasattr(os, "fork"))
+    raise ValueError("η ≤ 0")
+
+def regret_bound(B, L, eta, T):
+    while True:
+        pass
+"""
+    (kit / "solution.py").write_text(right_answer + faults, "utf-8")
+    console = {"PYTHONIOENCODING": "cp1252", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    run = environment.run(
+        *("-m", "pytest", "-k", "gd or step_size or regret_bound", "--report", "report.html"),
+        cwd=kit,
+        env=os.environ | console | {"LC_ALL": "C"},
+        encoding="cp1252",
+        timeout=120,
+    )
+    assert (run.returncode, run.stderr) == (1, ""), run.stdout
+    assert re.search(r"\bgd +([1-9]\d*) / \1", run.stdout)
+    assert r"\u03b7 \u2192 \u221e False" in run.stdout
+    assert re.search(r"regret_bound: .*(time|seconds)", run.stdout)
+    assert "η ≤ 0" in (kit / "report.html").read_text("utf-8")
+
+
+def test_a_kit_holds_no_secret(built_kit, root):
+    assignment = load_assignment("convex-gd")
+    files = dict(
+        file for name, data in contents(built_kit).items() for file in unpacked(str(name), data)
+    )
+    assert any(name.endswith("grader/judge/judge.py") for name in files)
+    assert not [name for name in files if re.search("authoring|bundled|batch/|cli.py", name)]
+    answers = [*root.glob("reference/*.py"), *assignment.folder.glob("*/*/*.py")]
+    assert not {path.read_bytes() for path in answers} & set(files.values())
+    everything = b"\n".join(files.values())
+    tests = [test for function in assignment.lock.tests.values() for test in function.values()]
+    public = {case.id for test in tests for case in test.public}
+    hidden = {case.id for test in tests for case in test.hidden} - public
+    assert hidden
+    assert {each for each in public | hidden if each.encode() in everything} == public
+    sealed = yaml.safe_load((built_kit / "tests" / "assignment.yaml").read_text("utf-8"))
+    assert "seed" not in sealed
+
+
+def test_the_handout_has_every_prompt_promise_erratum_and_test(built_kit):
+    assignment = load_assignment("convex-gd")
+    handout = (built_kit / "README.md").read_text("utf-8")
+    assert f"100 points. Revision `{assignment.revision}`" in handout
+    for function in assignment.spec.functions.values():
+        texts = [function.prompt, function.promises, function.erratum]
+        assert all(text.strip() in handout for text in texts)
+        assert all(f"| {test.points:g} |" in handout for test in function.tests)
+    assert "**Erratum.**" in handout
+
+
+def test_writing_over_a_kit_keeps_the_students_work(grader, kit, own_assignment):
+    work = ["solution.py", "solution.ipynb", "notes.txt", "tests/test_mine.py"]
+    for name in work:
+        (kit / name).write_text("mine")
+    (kit / "support" / "convex_grader-0.0+hold-py3-none-any.whl").touch()
+    edit(own_assignment, lambda text: re.sub(r"(?m)^title: .*", "title: Corrected", text))
+    run = grader("kit", own_assignment, "--out", kit)
+    assert run.returncode == 0, run.stderr
+    assert "Kept" in run.stdout
+    assert all((kit / name).read_text() == "mine" for name in work)
+    assert (kit / "README.md").read_text("utf-8").startswith("# Corrected")
+    assert len(list(kit.glob("support/*.whl"))) == 1
+
+
+def test_an_update_is_the_same_kit_without_the_starters(grader, built_kit, tmp_path):
+    assert grader("kit", "convex-gd", "--out", tmp_path, "--update").returncode == 0
+    whole = contents(built_kit)
+    assert contents(tmp_path) == {name: whole[name] for name in whole if name.stem != "solution"}
+
+
+def test_a_corrected_grader_is_asked_for_and_installed(
+    kit, built_kit, new_environment, root, tmp_path
+):
+    environment = new_environment(tmp_path / "environment")
+    environment.install(built_kit / "requirements.txt")
+    patched = tmp_path / "patched"
+    for folder in ("grader", "reference", "assignments/convex-gd"):
+        shutil.copytree(root / folder, patched / folder)
+    with (patched / "grader" / "errors.py").open("a") as file:
+        file.write("MENDED = True\n")
+    arguments = ["kit", "convex-gd", "--update", "--out", tmp_path / "update"]
+    built = environment.run("-c", "from grader.cli import main; main()", *arguments, cwd=patched)
+    assert built.returncode == 0, built.stderr
+    shutil.copytree(tmp_path / "update", kit, dirs_exist_ok=True)
+
+    stale = environment.run("-m", "pytest", cwd=kit)
+    assert stale.returncode == pytest.ExitCode.USAGE_ERROR
+    assert "pip install -r requirements.txt" in stale.stderr
+    assert "Traceback" not in stale.stderr
+    environment.install(kit / "requirements.txt")
+    assert environment.run("-c", "from grader.errors import MENDED", cwd=kit).returncode == 0
+
+
+@pytest.mark.parametrize("name", ["README.md", "assignment.yaml", "tests/assignment.yaml"])
+def test_another_folder_is_left_alone(grader, tmp_path, name):
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    before = contents(tmp_path)
+    run = grader("kit", "convex-gd", "--out", tmp_path)
+    assert run.returncode != 0
+    assert "Use a new folder" in run.stderr
+    assert contents(tmp_path) == before
+
+
+def test_allowed_packages_and_the_late_policy_reach_the_student(grader, own_assignment, tmp_path):
+    late = "late: {due: 2030-03-01T23:59:00-05:00, percent_a_day: 12.5, grace_minutes: 15}"
+    edit(own_assignment, lambda text: f"{text}\npackages: [yaml]\n{late}\n")
+    run = grader("kit", own_assignment, "--out", tmp_path / "kit")
+    assert run.returncode == 0, run.stderr
+    assert "PyYAML" in (tmp_path / "kit" / "requirements.txt").read_text().split()
+    handout = (tmp_path / "kit" / "README.md").read_text("utf-8")
+    assert "you may import `yaml`" in handout
+    assert "2030-03-01 at 23:59 UTC-05:00, with 15 minutes of grace" in handout
+    assert "12.5%" in handout
+
+
+@pytest.mark.parametrize("command, out", [("kit", "kit"), ("gradescope", "autograder.zip")])
+def test_a_reference_in_the_file_of_a_check_is_refused(grader, tmp_path, command, out):
+    (tmp_path / "both.py").write_text(
+        "def double(n):\n    return 2 * n\n\n\ndef limit(n):\n    return 0\n"
+    )
+    (tmp_path / "assignment.yaml").write_text("""
+grader: 1
+title: Doubling
+functions:
+  double:
+    signature: "(n: int) -> int"
+    prompt: Double it.
+    reference: both:double
+    tests:
+      - name: small
+        points: 1
+        given: {n: {int: [1, 99]}}
+        expect: {error: abs(result - 2 * n), at_most: "both:limit"}
+""")
+    locked = grader("lock", tmp_path)
+    assert locked.returncode == 0, locked.stderr
+    run = grader(command, tmp_path, "--out", tmp_path / out)
+    assert run.returncode != 0
+    assert "both.py" in run.stderr
+    assert not (tmp_path / out).exists()
