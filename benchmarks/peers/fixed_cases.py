@@ -49,7 +49,7 @@ def gd():
 
 def step():
     r = np.random.default_rng(4)
-    for i in range(N):
+    for _ in range(N):
         yield float(r.uniform(0.1, 10)), float(r.uniform(0.1, 10)), int(r.integers(1, 1000))
 
 

@@ -96,6 +96,8 @@ class Runner:
             made = attempts[test.name] = []
             for case in self._assignment.cases(self.task.name, test, hidden=hidden):
                 made.append(self._attempt(self.task.spec.expect_of(test), case))
+                if hidden and not made[-1].wrong:
+                    made[-1].traces.clear()  # Nothing will read them, and they can be large.
                 # Public cases go on after a failure, because symptoms are read from them all.
                 if made[-1].ended_worker or (hidden and made[-1].wrong):
                     break

@@ -13,7 +13,10 @@ TEMPLATES = Path(__file__).with_name("templates")
 
 
 def render(name: str, /, **values: object) -> str:
-    return _environment().get_template(name).render(values)
+    # Joined in batches, since a large class's page has a great many tiny pieces.
+    stream = _environment().get_template(name).stream(values)
+    stream.enable_buffering(1000)
+    return "".join(stream)
 
 
 @cache
