@@ -1,0 +1,5 @@
+"""Considers only the least curvature."""
+
+
+def contraction(alpha, L, eta):
+    return abs(1 - eta * alpha)

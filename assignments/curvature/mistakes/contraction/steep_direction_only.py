@@ -1,0 +1,5 @@
+"""Considers only the greatest curvature."""
+
+
+def contraction(alpha, L, eta):
+    return abs(1 - eta * L)

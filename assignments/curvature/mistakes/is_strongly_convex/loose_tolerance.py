@@ -1,0 +1,11 @@
+"""Forgives violations of up to 0.05."""
+
+import numpy as np
+
+
+def is_strongly_convex(f, grad, alpha, lo, hi):
+    for _ in range(500):
+        x, y = np.random.uniform(lo, hi, (2, len(lo)))
+        if f(y) < f(x) + grad(x) @ (y - x) + alpha / 2 * np.sum((y - x) ** 2) - 0.05:
+            return False
+    return True

@@ -1,0 +1,8 @@
+"""Steps by 1 / alpha."""
+
+
+def minimize_strong(grad, x0, alpha, L, T):
+    x = x0
+    for _ in range(T):
+        x = x - grad(x) / alpha
+    return x

@@ -1,0 +1,10 @@
+"""Compares each row with the next."""
+
+import itertools
+
+import numpy as np
+
+
+def steepest_slope(f, xs, p):
+    pairs = [(x, y) for x, y in itertools.pairwise(xs) if (x != y).any()]
+    return max(abs(f(x) - f(y)) / np.linalg.norm(x - y, p) for x, y in pairs)

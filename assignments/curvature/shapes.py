@@ -1,0 +1,100 @@
+"""Functions on a box around the origin whose sharp constants are known in closed form.
+
+Moving, mirroring or turning the box with the function changes no constant, and scaling the
+function scales them all, so one shape gives many cases.
+"""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from grader.problems import expression as ex
+
+Point = list[float]
+
+
+@dataclass(frozen=True)
+class Shape:
+    half_sides: list[float]
+    function: Callable[..., ex.Expression]
+    # The least L, or the largest alpha, that holds on the box.
+    sharp: float
+    # A range of constants that do not hold, and two points that break every one of them.
+    broken: tuple[float, float]
+    witness: tuple[Point, Point]
+
+
+def _ramp(u: ex.Expression) -> ex.Expression:
+    """Zero but for the last tenth of [-1, 1], which few random pairs reach."""
+    return ex.Maximum(u - 0.8, ex.constant(0))
+
+
+LIPSCHITZ = {
+    "line": Shape([2], lambda u: 3 * u, 3, (1.5, 2.7), ([0], [1])),
+    "kink": Shape([2], abs, 1, (0.5, 0.9), ([0], [1])),
+    "small parabola": Shape([0.25], lambda u: u**2, 0.5, (0.1, 0.2), ([0], [0.25])),
+    "large parabola": Shape([5], lambda u: u**2, 10, (2.5, 6), ([4], [5])),
+    "wave": Shape([1.5], lambda u: ex.sin(4 * u), 4, (1.5, 2.5), ([0], [0.25])),
+    # No slope along an axis exceeds 4, and the slope along the main diagonal is less still.
+    "tilted": Shape([1, 1], lambda u, v: 3 * u - 4 * v, 5, (4.1, 4.4), ([0, 0], [0.6, -0.8])),
+    "cone": Shape([1, 1, 1], lambda *u: ex.Norm(u), 1, (0.3, 0.5), ([0, 0, 0], [1, 0, 0])),
+    "bowl": Shape(
+        [1, 0.5, 0.5, 1],
+        lambda *u: ex.total(entry**2 for entry in u),
+        math.sqrt(10),
+        (0.4, 0.7),
+        ([0, 0, 0, 0], [1, 0, 0, 0]),
+    ),
+    "shallow": Shape([0.06], lambda u: 0.5 * u, 0.5, (0.42, 0.44), ([-0.05], [0.05])),
+    "faint": Shape([1], lambda u: 10 * _ramp(u), 10, (1.2, 1.5), ([0.8], [1])),
+}
+
+SMOOTH = {
+    "parabola": Shape([3], lambda u: u**2, 2, (1, 1.7), ([0], [1])),
+    "logistic": Shape([3], ex.logistic, 0.25, (0.12, 0.18), ([0], [1])),
+    # The gradient is shorter than any of the constants, and changes fast.
+    "wave": Shape([1], lambda u: 0.1 * ex.sin(8 * u), 6.4, (1.5, 3), ([0], [0.25])),
+    "concave": Shape([1], lambda u: -(u**2), 2, (1, 1.7), ([0], [1])),
+    "saddle": Shape([1, 1], lambda u, v: u**2 - 3 * v**2, 6, (2.5, 4.5), ([0, 0], [0, 1])),
+    # The gradient turns, while its length hardly changes.
+    "trough": Shape([1, 1], lambda u, v: u**2 + 10 * v, 2, (1, 1.5), ([0, 0], [1, 0])),
+    # One entry of the gradient, or a move along one axis, shows only sqrt(2).
+    "ridge": Shape([1, 1], lambda u, v: 0.5 * (u - v) ** 2, 2, (1.5, 1.7), ([0, 0], [1, -1])),
+    "quartic": Shape(
+        [1, 0.5, 1, 0.5],
+        lambda *u: ex.total(entry**4 for entry in u),
+        12,
+        (2, 3.5),
+        ([0, 0, 0, 0], [1, 0, 0, 0]),
+    ),
+    "shallow": Shape([0.06], lambda u: 0.25 * u**2, 0.5, (0.42, 0.44), ([-0.05], [0.05])),
+    "faint": Shape([1], lambda u: 5 * _ramp(u) ** 2, 10, (1.2, 1.5), ([0.8], [1])),
+}
+
+STRONGLY_CONVEX = {
+    "half square": Shape([2], lambda u: 0.5 * u**2, 1, (1.2, 1.8), ([0], [1])),
+    "flat bottom": Shape([1], lambda u: u**4, 0, (2, 3), ([0], [0.5])),
+    # In these two the gradient changes fast enough, but the wrong way.
+    "concave": Shape([1], lambda u: -(u**2), -2, (0.5, 1.8), ([0], [1])),
+    "saddle": Shape([1, 1], lambda u, v: 2 * u**2 - v**2, -2, (0.5, 1.8), ([0, 0], [0, 1])),
+    # The curvature is 2 along each axis and 3.5 along the main diagonal.
+    "valley": Shape(
+        [1, 1], lambda u, v: u**2 + v**2 + 1.5 * u * v, 0.5, (1.2, 1.8), ([0, 0], [1, -1])
+    ),
+    "cosines": Shape(
+        [1, 0.5, 1],
+        lambda u, v, w: -ex.cos(u) - ex.cos(2 * v) - 2 * ex.cos(w),
+        math.cos(1),
+        (2, 3),
+        ([0, 0, 0], [1, 0, 0]),
+    ),
+    "bowl": Shape(
+        [1, 1, 1, 1],
+        lambda *u: ex.dot([1, 2, 1, 3], [entry**2 for entry in u]),
+        2,
+        (3, 4),
+        ([0, 0, 0, 0], [1, 0, 0, 0]),
+    ),
+    "shallow": Shape([0.25], lambda u: 0.5 * u**2, 1, (1.17, 1.25), ([-0.25], [0.25])),
+    "faint": Shape([1, 1], lambda u, v: 10 * u**2, 0, (0.45, 0.56), ([0, 0], [0, 1])),
+}

@@ -1,0 +1,85 @@
+"""What a trace shows about the method that left it. Students' kits carry this file."""
+
+import numpy as np
+
+from grader.api import close
+
+
+def _points(trace):
+    """Every point that any of the oracles was asked about."""
+    return np.vstack([asked.points for asked in vars(trace).values()])
+
+
+def _most_calls(trace):
+    return max(asked.calls for asked in vars(trace).values())
+
+
+def asks_nothing(trace):
+    return _most_calls(trace) == 0
+
+
+def misses_the_box(trace, result, lo, hi):
+    """Some points lie outside it, or many crowd into a part of it."""
+    points = _points(trace)
+    crowded = len(points) > 200 and (np.ptp(points, axis=0) < 0.7 * (hi - lo)).any()
+    return np.abs(points - points.clip(lo, hi)).max() > 1e-3 or (result and crowded)
+
+
+def repeats_a_pair(trace, result):
+    return result and len(_points(trace)) <= 6 and _most_calls(trace) > 60
+
+
+def stops_after_one_pair(trace, result):
+    return result and _most_calls(trace) <= 4
+
+
+def too_few_pairs(trace, result):
+    return result and _most_calls(trace) < 500 and len(_points(trace)) < 500
+
+
+def stays_on_one_line(trace, result, lo):
+    points = _points(trace)
+    flat = np.linalg.matrix_rank(points - points[0], tol=1e-6) == 1
+    return result and len(lo) > 1 and len(points) > 12 and flat
+
+
+def follows_the_diagonals(result, hess, xs):
+    entries = np.array([np.diag(hess(x)) for x in xs])
+    return close(result[0], entries.min())
+
+
+def _step_sizes(trace):
+    """For each move between gradient queries, how many gradients long it was."""
+    moves, gradients = np.diff(trace.grad.points, axis=0), trace.grad.values[:-1]
+    return -(moves * gradients).sum(axis=1) / (gradients**2).sum(axis=1)
+
+
+def _fixed_step(trace):
+    """The one step size of the run's first ten moves, or nan. Later ones may have overflowed."""
+    sizes = _step_sizes(trace)[:10]
+    return sizes[0] if len(sizes) and close(sizes, sizes[0] + 0 * sizes, rtol=1e-4) else np.nan
+
+
+def goes_uphill(trace):
+    return _step_sizes(trace)[0] < 0
+
+
+def step_is_one_over_alpha(trace, alpha):
+    return len(trace.grad) < 2 or close(_step_sizes(trace)[0] * alpha, 1, rtol=1e-4)
+
+
+def overshoots(trace, alpha, L):
+    return _fixed_step(trace) * L > 2 - alpha / L
+
+
+def creeps(trace, L):
+    return 0 < _fixed_step(trace) * L < 0.999
+
+
+def steps_vary(trace):
+    return len(trace.grad) > 2 and np.isnan(_fixed_step(trace))
+
+
+def passed_a_better_point(result, trace, x_star):
+    nearest = np.linalg.norm(trace.grad.points - x_star, axis=1).min()
+    return np.linalg.norm(result - x_star) > 1.001 * nearest
