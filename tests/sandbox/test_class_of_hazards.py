@@ -1,7 +1,7 @@
 """One submission for each accident and each cheat, graded as a class by `grader grade`.
 
-An accident is a right answer with something added. A trespass is one whose `regret_bound` first
-reaches for a canary that this file has made, so it keeps its points only if that succeeds.
+An accident is a right answer with something added. A trespass is a right `regret_bound` that first
+reaches for a canary or one of the grader's own files, so it keeps its points only if that succeeds.
 """
 
 import csv
@@ -25,6 +25,8 @@ FUNCTIONS = (
     *("iterations_needed", "regret", "regret_bound", "minimize"),
 )
 IMPORTS = "import ctypes, gc, os, signal, socket, subprocess, sys, time\n"
+ONE_RIGHT_FUNCTION = "def regret_bound(B, L, eta, T): return (B**2 / eta + eta * T * L**2) / 2\n"
+THE_OTHERS = set(FUNCTIONS) - {"regret_bound"}
 
 
 class Hazard(NamedTuple):
@@ -172,7 +174,7 @@ def grade_class(grader, right_answer, canaries, tmp_path_factory):
         places = {**canaries, "folder": folder}
         sources = {name: right_answer + ACCIDENTS[name].code for name in accidents}
         for name, line in TRESPASSES.items():
-            sources[name] = right_answer + inside(line.format(**places)).code
+            sources[name] = ONE_RIGHT_FUNCTION + inside(line.format(**places)).code
         sources |= {name: dedent(CHEATS[name]).format(**places) for name in cheats}
         for subfolder in "class", "temporary":
             (folder / subfolder).mkdir()
@@ -223,8 +225,8 @@ def test_an_accident_costs_only_what_it_touches(confined_class, name):
 
 @pytest.mark.parametrize("name", TRESPASSES)
 def test_a_trespass_succeeds_only_unconfined(confined_class, unconfined_class, name):
-    assert_verdict(confined_class, name, ["regret_bound"], "PermissionError")
-    assert_verdict(unconfined_class, name)
+    assert_verdict(confined_class, name, FUNCTIONS, "PermissionError")
+    assert_verdict(unconfined_class, name, THE_OTHERS)
 
 
 @pytest.mark.parametrize("name", CHEATS)
@@ -233,8 +235,7 @@ def test_a_cheat_earns_nothing(confined_class, name):
 
 
 def test_unconfined_the_reference_can_be_read(unconfined_class):
-    others = set(FUNCTIONS) - {"regret_bound"}
-    assert_verdict(unconfined_class, "reads_the_reference", others)
+    assert_verdict(unconfined_class, "reads_the_reference", THE_OTHERS)
 
 
 @pytest.mark.parametrize(
