@@ -1,0 +1,11 @@
+"""Forgives violations of up to 0.01."""
+
+import numpy as np
+
+
+def first_order_witness(f, grad, lo, hi):
+    for _ in range(500):
+        x, y = np.random.uniform(lo, hi, (2, len(lo)))
+        if f(y) < f(x) + grad(x) @ (y - x) - 0.01:
+            return x, y
+    return None

@@ -1,0 +1,8 @@
+"""Divides by 2 and then multiplies by h."""
+
+import numpy as np
+
+
+def numerical_gradient(f, x):
+    h = 1e-4
+    return np.array([(f(x + h * e) - f(x - h * e)) / 2 * h for e in np.eye(len(x))])

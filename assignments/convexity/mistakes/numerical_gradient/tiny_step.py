@@ -1,0 +1,8 @@
+"""Takes a step that rounding swamps."""
+
+import numpy as np
+
+
+def numerical_gradient(f, x):
+    h = 1e-14
+    return np.array([(f(x + h * e) - f(x - h * e)) / (2 * h) for e in np.eye(len(x))])

@@ -1,0 +1,8 @@
+"""Counts the cross terms and forgets the term in y alone."""
+
+import numpy as np
+
+
+def partial_min(Q, k):
+    S = Q[:k, :k] - 2 * Q[:k, k:] @ np.linalg.solve(Q[k:, k:], Q[k:, :k])
+    return S, np.linalg.eigvalsh(Q)[0] >= -1e-8

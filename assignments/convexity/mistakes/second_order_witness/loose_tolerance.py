@@ -1,0 +1,11 @@
+"""Forgives eigenvalues down to -0.01."""
+
+import numpy as np
+
+
+def second_order_witness(hess, lo, hi):
+    for x in np.random.uniform(lo, hi, (500, len(lo))):
+        values, vectors = np.linalg.eigh(hess(x))
+        if values[0] < -0.01:
+            return x, vectors[:, 0]
+    return None

@@ -1,0 +1,11 @@
+"""Tries ten points."""
+
+import numpy as np
+
+
+def second_order_witness(hess, lo, hi):
+    for x in np.random.uniform(lo, hi, (10, len(lo))):
+        values, vectors = np.linalg.eigh(hess(x))
+        if values[0] < -1e-8:
+            return x, vectors[:, 0]
+    return None
