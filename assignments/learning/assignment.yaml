@@ -234,7 +234,8 @@ functions:
       method meets the bound.
     erratum: >
       The lecture's algorithm returns its last iterate, which can miss the bound. Look again at
-      which quantity the proof controls.
+      which quantity the proof controls. The bound for the steps of `decaying_gd` is larger than
+      this one, and they can miss it too.
     reference: reference.descent:minimize_on
     budget: {grad: T + 1, f: 2 * T + 4}
     expect: {check: checks:feasible_and_near_least}
@@ -269,6 +270,7 @@ functions:
         points: 6
         public: 1
         hidden: 0
+        # Balls stay hidden, because a public case would print the answer to project_ball.
         given:
           - strategies:fenced_problems: {kind: stair, shape: double cone, options: {T: [4, 6]}}
           - strategies:fenced_problems: {kind: stair, shape: double cone, options: {T: 24, averaged: 0.08}}
@@ -282,6 +284,8 @@ functions:
           - {strategies:fenced_problems: {kind: wall, shape: ball, options: {T: 64, n: 17}}, public: 0, hidden: 1}
           - {strategies:fenced_problems: {kind: valley, shape: ball, margin: 0.1, options: {T: 64, slope: 0.048, start: [0.999, 0.001]}}, public: 0, hidden: 1}
           - {strategies:fenced_problems: {kind: valley, shape: ball, margin: 0.1, options: {T: 64, slope: 0.027, start: [0.989, 0.143]}}, public: 0, hidden: 1}
+          - {strategies:fenced_problems: {kind: ramp, shape: ball, options: {T: 10}}, public: 0, hidden: 1}
+          - {strategies:fenced_problems: {kind: ramp, shape: ball, options: {T: 22}}, public: 0, hidden: 1}
     hints:
       - name: mean over everything
         problem: [shape, type]

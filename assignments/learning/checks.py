@@ -40,12 +40,12 @@ def stops_on_time(result, expected, grad, tol):
     _require_shape(x, right_x)
     if t != right_t:
         size = np.linalg.norm(grad(right_x))
-        reason = "for the first time" if size <= tol else "at no step, up to max_steps"
+        reason = "is the first within tol" if size <= tol else "is above tol, but no steps are left"
         raise Wrong(
             f"you stop at t = {show(t)}, and should stop at t = {right_t}",
             yours=show(result),
             expected=show(expected),
-            because=f"The gradient's norm is {show(size)} there, and at most tol {reason}.",
+            because=f"At t = {right_t} the gradient's norm, {show(size)}, {reason}.",
         )
     if not close(x, right_x, rtol=1e-7, atol=1e-7):
         raise Wrong(

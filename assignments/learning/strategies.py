@@ -5,6 +5,7 @@ import math
 import numpy as np
 from hypothesis import assume
 from hypothesis import strategies as st
+from ramps import ramp
 from sets import SHAPES, spanning
 
 from grader.api import Oracle
@@ -81,7 +82,7 @@ def _sets(draw, shape, n, size):
     """A set, and the two ends of its diameter."""
     rng, scale = draw(generators()), draw(decimals(size))
     direction = _whole_direction(rng, n)
-    a = generic(rng, n, 20 * scale)
+    a = generic(rng, n, 10 * scale)
     b = (a + short(scale / np.linalg.norm(direction)) * direction).round(10)
     return spanning(draw(kinds(shape, list(SHAPES))), a, b), a, b
 
@@ -128,13 +129,18 @@ def constrained_problems(draw, *, kind=None, shape=None, d=(1, 8), T=(4, 400), D
     }
 
 
+def _ramps(*, T):
+    disguised = hard.disguises(ramp(T), d=1, B=(0.1, 100), L=(0.1, 100))
+    return disguised.map(lambda problem: {**problem, "T": T, "family": "ramp"})
+
+
 @st.composite
 def fenced_problems(draw, *, kind, shape, options, margin=0):
-    """A valley, wall or stair, in a set that reaches from its minimiser to its start.
+    """A valley, wall, stair or ramp, in a set that reaches from its minimiser to its start.
 
     ``margin`` lengthens the set behind the start, by that share.
     """
-    families = {"valley": hard.valleys, "wall": hard.walls, "stair": hard.stairs}
+    families = {"valley": hard.valleys, "wall": hard.walls, "stair": hard.stairs, "ramp": _ramps}
     problem = draw(families[kind](**options))
     x0, x_star = problem["x0"], problem["x_star"]
     region = spanning(shape, x0 + margin * (x0 - x_star), x_star)
