@@ -229,8 +229,8 @@ def hessian_samples(draw, *, kind, d=(2, 4), n=(3, 6)):
     return {
         "hess": oracle(hess, dimension=dimension),
         "xs": xs,
-        "because": f"Row {low} gives the eigenvalue {spectra[low, 0]:.6g}, and row {high} "
-        f"gives {max(spectra[high], key=abs):.6g}.",
+        "because": f"The least eigenvalue is {spectra[low, 0]:.6g}, at row {low}; the largest "
+        f"in size is {max(spectra[high], key=abs):.6g}, at row {high}.",
     }
 
 
@@ -242,9 +242,9 @@ def step_choices(draw, *, reach, ratio=(2.5, 20)):
     return {"alpha": alpha, "L": L, "eta": short(draw(decimals(reach)) / L)}
 
 
-def _strong_gradient(family, rng, x_star, alpha, L):
-    """The gradient of a function that is least at x_star and has curvatures from alpha to L."""
-    n = len(x_star)
+def _strong_gradient(family, rng, centre, alpha, L):
+    """The gradient of a function that is least at centre and has curvatures from alpha to L."""
+    n = len(centre)
     # The curvature beyond alpha in each coordinate. One has none, so the bound is nearly met.
     extra = np.linspace(0, 1, n).round(1) * (L - alpha) if n > 1 else np.zeros(1)
     extra = extra.round(10)[:: -1 if family == "steep start" else 1]
@@ -252,23 +252,23 @@ def _strong_gradient(family, rng, x_star, alpha, L):
         v = rng.choice([-2.0, -1.0, 1.0, 2.0], n)
 
         def grad(x):
-            return alpha * (x - x_star) + (L - alpha) * v * (v @ (x - x_star)) / (v @ v)
+            return alpha * (x - centre) + (L - alpha) * v * (v @ (x - centre)) / (v @ v)
 
     elif family == "log cosh":
 
         def grad(x):
-            return alpha * (x - x_star) + extra * np.tanh(x - x_star)
+            return alpha * (x - centre) + extra * np.tanh(x - centre)
 
     elif family == "huber":
 
         def grad(x):
-            return alpha * (x - x_star) + (L - alpha) * np.clip(x - x_star, -0.01, 0.01)
+            return alpha * (x - centre) + (L - alpha) * np.clip(x - centre, -0.01, 0.01)
 
     else:
         curvatures = (alpha + extra).round(10)
 
         def grad(x):
-            return curvatures * (x - x_star)
+            return curvatures * (x - centre)
 
     return oracle(grad, dimension=n)
 
