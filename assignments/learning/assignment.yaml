@@ -699,7 +699,7 @@ functions:
         say: Yours is half the gradient. Differentiate one squared term by hand.
         mistakes: [missing_two]
       - name: opposite
-        when: close(result, -expected)
+        always: passed or close(result, -expected)
         say: Your vector points the opposite way. The gradient points to where the risk grows; follow each minus sign.
         mistakes: [wrong_sign]
       - name: overflow
