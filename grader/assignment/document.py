@@ -19,6 +19,12 @@ MAX_DEPTH = 30
 MAX_VALUES = 200_000
 
 _FLOAT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$")
+# Causes of syntax errors that are hard to see in an editor.
+_ADVICE = [
+    (rb"(?m)^ *\t", "indent with spaces, not tabs"),
+    (rb"(?m)(^ *|:)\xc2\xa0", "replace the no-break spaces with ordinary ones"),
+    (rb"\A\s*```", "remove the ``` lines around the text"),
+]
 
 
 class _Loader(yaml.CSafeLoader):
@@ -67,8 +73,8 @@ def read_document(path: Path) -> Document:
         return Document(path, loader.construct_document(root), lines)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        tabs = "; indent with spaces, not tabs" * bool(re.search(rb"(?m)^ *\t", content))
-        raise UserError(f"{path}, line {line}: {error.problem}{tabs}") from None
+        advice = next((f"; {say}" for sign, say in _ADVICE if re.search(sign, content)), "")
+        raise UserError(f"{path}, line {line}: {error.problem}{advice}") from None
     except yaml.YAMLError:
         raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from None
     except ValueError as error:

@@ -45,6 +45,8 @@ def _explain(data: Any, shape: Any, at: Location, error: Exception) -> tuple[Loc
             children = [(key, value, _struct(option.value_type)) for key, value in data.items()]
         elif isinstance(option, inspect.ListType) and isinstance(data, list):
             children = [(key, value, _struct(option.item_type)) for key, value in enumerate(data)]
+        elif isinstance(option, inspect.LiteralType) and isinstance(option.values[0], int):
+            return at, f"{at[-1]} must be the number {option.values[-1]}, not {data!r}"
         elif isinstance(option, inspect.LiteralType):
             return at, f"{at[-1]} cannot be {data!r}{nearest(data, map(str, option.values))}"
         else:
