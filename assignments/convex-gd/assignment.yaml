@@ -36,6 +36,19 @@ functions:
         points: 4
         public: 1
         hidden: 2
+        cases:
+          - H: [[2, -1], [-1, 2]]
+            answer: true
+            family: definite
+            because: v'Hv is v1^2 + v2^2 + (v1 - v2)^2, a sum of squares.
+          - H: [[1, 2], [2, 1]]
+            answer: false
+            family: positive entries
+            because: v = [1, -1] gives v'Hv = -2, which is negative.
+          - H: [[1, 2, 2], [2, 1, 2], [2, 2, 1]]
+            answer: false
+            family: two negative
+            because: v = [1, -1, 0] gives v'Hv = -2, which is negative.
         given:
           - {psd_matrices: {d: 1}, hidden: 1}
           - {psd_matrices: {d: [2, 3], size: [5, 60]}, where: H.min() < 0 and family == "definite"}
@@ -72,6 +85,11 @@ functions:
           You return True for every matrix. Print what you compare: can it ever be negative, and
           does the comparison come before or after you reduce it to one value?
         mistakes: [misplaced_bracket]
+      - name: always False
+        always: not result
+        say: >
+          You return False for every matrix, even one whose eigenvalues are all positive. Print what
+          you compare, and follow the path to each return.
       - name: reversed
         always: result != expected or family == "singular"
         say: Your answers are the opposite of the right ones. Check which way you compare.
@@ -86,10 +104,12 @@ functions:
         say: Your answer follows the diagonal alone. The other entries can make v'Hv negative too.
         mistakes: [diagonal_only]
       - name: determinant
-        always: symptoms:follows_the_determinant
-        when: result and family == "two negative"
-        say: Your answer follows the sign of the determinant. Two negative eigenvalues hide in a product.
-        mistakes: [determinant]
+        when: result and family == "two negative" and len(H) > 2
+        always: symptoms:rejects_negative_determinants
+        say: >
+          You accept an H whose determinant is positive only because two negative eigenvalues hide
+          in the product. Each eigenvalue needs its own test.
+        mistakes: [determinant, determinant_and_trace]
       - name: the zero matrix
         problem: [value, raised]
         always: passed or not H.any()
@@ -124,6 +144,61 @@ functions:
         say: >
           Every direction v must give v'Hv >= 0. Try your test on the v above: looking at some of
           the eigenvalues, blocks or directions is not enough.
+      - name: asks too much
+        when: not result and family == "definite"
+        say: >
+          This H has only positive eigenvalues, so your test asks for more than PSD does. Print the
+          numbers that you compare: are they its eigenvalues, and is 0 the threshold?
+        mistakes: [diagonal_dominance]
+      - name: eigenvalues and eigenvectors
+        problem: raised
+        when: any(text in raised for text in ('EigResult', 'EighResult', "'tuple'", 'inhomogeneous'))
+        say: >
+          eig and eigh return a pair: the eigenvalues and the eigenvectors. Only the first is
+          wanted.
+        mistakes: [eigh_pair]
+      - name: a factorisation fails
+        problem: raised
+        when: raised.startswith('LinAlgError') and ('definite' in raised or 'Singular' in raised)
+        say: >
+          The factorisation raises an error on matrices that it cannot handle, and these are among
+          the cases. What does that error tell you about H?
+      - &index
+        name: index past the end
+        problem: raised
+        when: raised.startswith('IndexError') and 'out of' in raised
+        say: >
+          That index is past the end. The n items of a list or an axis are numbered 0 to n - 1;
+          print the index and the length just before this line.
+      - &attribute
+        name: no such attribute
+        problem: raised
+        when: raised.startswith('AttributeError')
+        say: >
+          Check the name's spelling, and the type of what stands before the dot. A list has append,
+          which returns None; an array has shape, mean and all.
+      - &shapes
+        name: shapes do not fit
+        problem: raised
+        when: raised.startswith('ValueError') and any(word in raised for word in ('broadcast', 'same shape', 'dimensions'))
+        say: >
+          Two arrays on this line have shapes that do not fit. Print both: a point has shape (d,),
+          and a collection of n points (n, d).
+      - &vector
+        name: a vector for a number
+        problem: raised
+        when: any(text in raised for text in ('to Python scalars', 'element with a sequence', 'to a scalar index'))
+        say: >
+          This line needs a single number and gets an array. A point is a vector of d entries, also
+          when d = 1, so whatever holds or handles it must take a vector.
+      - &call
+        name: not a function
+        problem: raised
+        when: >
+          'is not callable' in raised
+        say: >
+          Round brackets straight after a value try to call it. A product needs its *, an index
+          needs square brackets, and a variable may have taken a function's name.
 
   is_convex:
     signature: "(f, lo: Vector, hi: Vector) -> bool"
@@ -151,10 +226,16 @@ functions:
         public: 1
         hidden: 1
         given:
-          - {convex_functions: {kind: smooth, d: 1, depth: 0}, hidden: 0}
+          - strategies:small_parabola: {convex: true}
+            hidden: 0
+          - strategies:small_parabola: {convex: false}
+            hidden: 0
           - {convex_functions: {kind: smooth, d: [3, 4]}, public: 0}
-          - nonconvex_functions: {kind: concave, d: [1, 2]}
-          - nonconvex_functions: {kind: double well, d: 1}
+          - nonconvex_functions: {kind: concave, d: 3}
+            where: witness[0, -1] != witness[1, -1]
+            hidden: 0
+          - {nonconvex_functions: {kind: double well, d: 1}, hidden: 0}
+          - {nonconvex_functions: {kind: off centre, d: 1}, hidden: 0}
           - nonconvex_functions: {kind: monotone}
           - {nonconvex_functions: {kind: saddle, d: 2}, hidden: 0}
           - {nonconvex_functions: {kind: [saddle, inner saddle], d: [3, 4]}, public: 0, hidden: 3}
@@ -233,6 +314,11 @@ functions:
         when: result and trace.f.calls < 750
         say: You tried too few chords. As few as 1 in 20 may be bad; the handout says how many suffice.
         mistakes: [ten_draws]
+      - name: chords through the centre
+        when: result and trace.f.calls >= 750
+        always: symptoms:mirrored_in_the_centre
+        say: Your chords all pass through the centre of the box. Draw each end on its own.
+        mistakes: [through_the_centre]
       - name: no room for rounding
         when: family in ("affine", "kinked") and not result
         always: passed or family in ("affine", "kinked")
@@ -254,8 +340,28 @@ functions:
         when: result and trace.f.calls >= 750 and family not in ("faint", "saddle", "inner saddle")
         say: >
           You tried plenty of points, and many chords expose this f. Is your comparison with the
-          chord's own height, and can a later chord undo an earlier verdict?
+          chord's own height, does every coordinate vary along a chord, and can a later chord undo
+          an earlier verdict?
         mistakes: [quasiconvex, flag_overwritten]
+      - name: a rare bad chord is forgiven
+        when: result and family == "faint" and trace.f.calls >= 750
+        always: passed or family in ("faint", "inner saddle")
+        say: >
+          Few chords expose this f, but you tried enough points to meet some. One bad chord settles
+          it, however many are good. Are both ends drawn freely from the whole box?
+        mistakes: [forgives_a_few]
+      - name: a good chord is rejected
+        when: not result and family != "affine"
+        say: >
+          No chord of this f is bad, so print the one that you reject. Does the point between the
+          ends use one weight for all its coordinates, and do the two values get the same weights as
+          their points?
+        mistakes: [weight_per_coordinate]
+      - *index
+      - *attribute
+      - *shapes
+      - *vector
+      - *call
 
   gd:
     signature: "(grad, x0: Vector, eta: float, T: int) -> Trajectory"
@@ -278,7 +384,9 @@ functions:
         public: 1
         hidden: 1
         given:
-          - descent_runs: {kind: bowl, d: 1, T: [2, 3]}
+          - strategies:small_run: {}
+            hidden: 0
+          - {descent_runs: {kind: bowl, d: 1, T: [2, 3]}, public: 0}
           - descent_runs: {kind: bowl, d: 2, T: [3, 5]}
           - descent_runs: {kind: quadratic, d: [3, 4], T: [1, 4]}
       - name: long runs
@@ -337,10 +445,20 @@ functions:
         problem: shape
         when: close(result, expected[:len(result)])
         say: Your rows are right, but you stop early. Take all T steps, whatever the gradient does.
+      - name: an extra axis
+        problem: shape
+        when: np.ndim(result) > 2 and close(np.ravel(result), expected.ravel())
+        say: >
+          Your numbers are right, but the array has an axis too many. Each row should be a plain
+          vector of shape (d,).
       - name: one dimension only
+        problem: [raised, shape, value]
+        always: passed == (len(x0) == 1) or T == 0 or family == "at the minimiser"
+        say: Your code works only when d = 1. Take d from x0, and work with whole vectors.
+      - name: two dimensions only
         problem: [raised, shape]
-        always: passed == (len(x0) == 2) or passed == (len(x0) == 1) or T == 0
-        say: Your code works for one dimension only. Take d from x0, and work with whole vectors.
+        always: passed == (len(x0) == 2) or T == 0
+        say: Your code works only when d = 2. Take d from x0, and work with whole vectors.
         mistakes: [only_d2]
       - name: rows share one array
         when: T > 0
@@ -353,6 +471,18 @@ functions:
         always: close(result[1:], expected[1:])
         say: Only row 0 is wrong. It should hold x0; is it filled in, and does a later step change it?
         mistakes: [aliased_first_row]
+      - name: last row unfinished
+        always: close(result[:-1], expected[:-1])
+        say: >
+          Only the last row is wrong. Count the turns of your loop: T steps fill rows 1 to T.
+        mistakes: [last_row_unfilled]
+      - name: the start twice
+        when: T > 1
+        always: close(result[1:], expected[:-1])
+        say: >
+          Row 1 repeats the start, so every later row is one step behind. Store each point after its
+          step.
+        mistakes: [stores_before_stepping]
       - name: shifted by one
         always: close(result[:-1], expected[1:])
         when: T > 0 or not close(result[0], x0)
@@ -390,11 +520,38 @@ functions:
       - name: the rule changes
         always: close(result[:2], expected[:2])
         when: not close(result[2], expected[2])
-        say: Your first step is right and your second is not. Every step follows the same rule, with the same eta.
+        say: >
+          Your first step is right and your second is not. Each step starts from the latest point,
+          and uses the same eta and only the gradient at that point.
         mistakes: [decaying_step]
       - name: divides by a zero gradient
         when: np.isnan(result).any() and not trace.grad.values[0].any()
         say: The gradient is zero here, and your answer is nan. A step needs no division.
+      - name: another rule
+        say: >
+          Redo the first wrong row by hand. It is the row before it, less eta times the gradient at
+          that row, with nothing clipped, rescaled or left out.
+      - &uncalled
+        name: a function for its value
+        problem: raised
+        when: raised.startswith('TypeError') and "'function'" in raised
+        say: grad is a function. Call it at a point, with round brackets, to get a vector.
+      - &list
+        name: a list for an array
+        problem: raised
+        when: raised.startswith('TypeError') and ("'list'" in raised and 'operand' in raised or 'multiply sequence' in raised)
+        say: A list or tuple does no arithmetic entry by entry. Turn it into a NumPy array first.
+      - &shape
+        name: a shape in two arguments
+        problem: raised
+        when: >
+          'as a data type' in raised
+        say: NumPy takes a shape as one tuple, as in np.zeros((rows, columns)).
+      - *index
+      - *attribute
+      - *shapes
+      - *vector
+      - *call
 
   step_size:
     signature: "(B: float, L: float, T: int) -> float"
@@ -434,12 +591,38 @@ functions:
         always: close(result * B**2, expected * L**2)
         say: B and L have changed places. Should a steeper function get a longer step, or a shorter one?
       - name: rounded
-        always: close(result, expected, atol=0.006) or result == expected // 1
+        always: close(result, expected, atol=0.006)
         say: Your step is right but for rounding. Return it with all its digits.
+      - name: rounded down
+        always: result == expected // 1
+        say: Your step has lost its fraction. // and int round down; / does not.
+      - name: a constant factor
+        always: symptoms:off_by_a_constant
+        say: >
+          Your step is off by a constant factor. Both terms of the regret bound have a 2; follow
+          each through the derivative.
+      - name: the power of T
+        always: symptoms:off_by_a_power_of_t
+        say: >
+          The other two arguments enter rightly, but T has the wrong power. Check the root and your
+          brackets: ** binds before /, and a / b * c multiplies by c.
+        mistakes: [half_for_root]
+      - name: the power of B
+        always: symptoms:off_by_a_power_of_b
+        say: >
+          The other two arguments enter rightly, but B has the wrong power. Check the root and your
+          brackets: ** binds before /, and a / b * c multiplies by c.
+      - name: the power of L
+        always: symptoms:off_by_a_power_of_l
+        say: >
+          The other two arguments enter rightly, but L has the wrong power. Check the root and your
+          brackets: ** binds before /, and a / b * c multiplies by c.
       - name: not the minimiser
         say: >
           Put your step and the expected one into the regret bound, and compare. The best step is
           where the bound's derivative in eta is zero; check the power of each of B, L and T.
+      - *attribute
+      - *call
 
   iterations_needed:
     signature: "(B: float, L: float, eps: float) -> int"
@@ -496,6 +679,8 @@ functions:
         say: >
           Put your T and the expected one into L * B / sqrt(T), and compare with eps. When you
           solve for T, whatever you do to one factor must be done to all three.
+      - *attribute
+      - *call
 
   regret:
     signature: "(f, xs: Matrix, f_star: float) -> float"
@@ -509,7 +694,9 @@ functions:
         public: 1
         hidden: 2
         given:
-          - {visited_points: {d: 1, n: [2, 3]}, public: 2}
+          - strategies:small_path: {}
+            hidden: 0
+          - visited_points: {d: 1, n: [2, 3]}
           - visited_points: {d: [2, 3], n: 1}
           - visited_points: {d: 3, n: 3}
           - visited_points: {d: [1, 2], n: [4, 6], repeats: true}
@@ -529,6 +716,12 @@ functions:
       - name: wrong sign
         always: close(result, -expected)
         say: Your sign is reversed. Regret is never negative, since f_star is the least value.
+      - name: other points
+        when: symptoms:asked_about_other_points
+        say: >
+          You ask f about a point that is not a row of xs. Take f of each row as it is, and only
+          then subtract and add.
+        mistakes: [misplaced_bracket]
       - name: skips a row
         when: len(trace.f) < len(np.unique(xs, axis=0))
         say: You never ask f about some of the rows. All of them count, the first and the last too.
@@ -536,6 +729,26 @@ functions:
       - name: one term only
         always: any(close(result, f(x) - f_star, atol=1e-9) for x in xs)
         say: Your answer is the regret of a single row. Add up all of them.
+      - name: repeated rows
+        always: passed or len(np.unique(xs, axis=0)) < len(xs)
+        say: Only paths that revisit a point go wrong. A row counts each time that it occurs.
+      - name: other terms
+        say: >
+          Print the term that you add for each row, and what the total starts from. Each row adds
+          its value of f less f_star, once, with no weight or power.
+      - name: a number for a point
+        problem: raised
+        when: >
+          'given a single number' in raised
+        say: >
+          f was given a single number. It takes a whole row of xs, and f_star is already a value of
+          f, not a point.
+        mistakes: [f_of_f_star]
+      - *index
+      - *attribute
+      - *shapes
+      - *vector
+      - *call
 
   regret_bound:
     signature: "(B: float, L: float, eta: float, T: int) -> float"
@@ -559,6 +772,9 @@ functions:
             T: {int: [1, 10000]}
             public: 5
             hidden: 10
+          # One term is negligible in each of these, so that a hint can tell which is wrong.
+          - {B: 1e-12, L: {float: [2.1, 2.9]}, eta: {float: [0.11, 0.19]}, T: {int: [11, 99]}, public: 1, hidden: 0}
+          - {B: {float: [2.1, 2.9]}, L: 1e-12, eta: {float: [0.11, 0.19]}, T: {int: [11, 99]}, public: 1, hidden: 0}
     hints:
       - name: per step
         always: close(result * T, expected)
@@ -571,14 +787,18 @@ functions:
         always: close(result, L * B * sqrt(T)) or close(result, L * B / sqrt(T))
         say: This is the bound once the best step has been put in. Here eta is given, and can be anything.
       - name: T off by one
-        always: close(abs(result - expected) * 2, eta * L**2, rtol=1e-3)
+        always: passed or close(abs(result - expected) * 2, eta * L**2, rtol=1e-3)
         say: Your bound is for one step more or fewer. The sum has T terms.
       - name: the term in L
-        always: any(close(2 * (result - expected), eta * (k - T * L**2), atol=1e-9 * expected) for k in (T * L, L**2, 2 * T * L**2, eta * T * L**2))
-        say: The term in B is right and the other is not. It comes from T squared gradient norms.
+        when: B > 1e-6
+        always: passed == (L < 1e-6) or passed and B > 1e-6
+        say: >
+          The term in B is right and the other is not. It comes from T squared gradient norms; check
+          each power and constant in it.
         mistakes: [l_not_squared]
       - name: the term in B
-        always: any(close(2 * (result - expected), k - B**2 / eta, atol=1e-9 * expected) for k in (B**2 * eta, B / eta, 2 * B**2 / eta, B**2))
+        when: L > 1e-6
+        always: passed == (B < 1e-6) or passed and L > 1e-6
         say: >
           The term in L is right and the other is not. It comes from a squared distance, and should
           shrink as eta grows. Check your brackets, since a / b * c multiplies by c.
@@ -587,6 +807,8 @@ functions:
         say: >
           The bound has one term for the distance to cover and one for the size of the steps. Work
           out each by hand for this case, and compare with what your code gives for it.
+      - *attribute
+      - *call
 
   minimize:
     signature: "(f, grad, x0: Vector, B: float, L: float, T: int) -> Vector"
@@ -613,6 +835,8 @@ functions:
         public: 1
         hidden: 1
         given:
+          - strategies:small_slope: {}
+            hidden: 0
           - lipschitz_problems: {kind: lopsided, d: 1, T: [9, 25], B: [2, 5], L: [2, 5]}
           - lipschitz_problems: {kind: [distance, absolute values], d: 2, T: [16, 49]}
           - lipschitz_problems: {kind: flat bottom, d: [1, 3], T: [9, 25]}
@@ -632,6 +856,12 @@ functions:
         public: 1
         hidden: 0
         given:
+          - strategies:small_zigzag: {}
+            hidden: 0
+          - strategies:against_shrinking_steps: {}
+            hidden: 0
+          - strategies:against_halved_steps: {}
+            hidden: 0
           - {stairs: {T: [4, 6]}, hidden: 1}
           - {valleys: {T: [16, 36], rotate: false, B: [1, 5], L: [1, 5]}, hidden: 1}
           - valleys: {slope: 0.0125, start: [0.998, 0.049], T: 400, rotate: false}
@@ -656,6 +886,10 @@ functions:
         problem: shape
         when: np.shape(result)[1] == len(x0) and len(result) > 1
         say: You return the whole path. Make one point of it.
+      - name: more than a point
+        problem: [shape, type]
+        when: isinstance(result, tuple) and np.shape(result[0]) == x0.shape
+        say: You return several things together. Only the point is wanted.
       - name: mean over the coordinates
         problem: shape
         always: np.shape(result) in ((T,), (T + 1,))
@@ -675,13 +909,28 @@ functions:
         when: symptoms:goes_uphill
         always: not trace.f.calls
         say: Your first step goes along the gradient, which points uphill.
+      - name: one gradient only
+        when: trace.grad.calls > 0
+        always: len(trace.grad) <= 1
+        say: >
+          You only ever ask for the gradient at one point. Each step needs it where that step
+          starts; does your loop move that point, and run to its end?
+        mistakes: [stale_gradient]
       - name: the last iterate
+        when: symptoms:passed_a_better_iterate
+        always: symptoms:ends_on_the_last_iterate
+        say: >
+          You return the iterate at which you stop, although an earlier one was better. The theorem
+          is about the average regret of all of them: which point does that say something about? If
+          you store iterates, store copies.
+        mistakes: [last_iterate]
+      - name: not the best iterate
         when: symptoms:passed_a_better_iterate
         always: symptoms:ends_on_an_iterate
         say: >
-          You return the iterate at which you stop, although an earlier one was better. The theorem
-          is about the average regret of all of them: which point does that say something about?
-        mistakes: [last_iterate]
+          You return one of your iterates, but another had a lower value of f. How do you choose,
+          and is what you compare with kept up to date?
+        mistakes: [best_value_not_updated]
       - name: stops early
         when: 0 < trace.grad.calls < T - 1 and trace.grad.values[-1].any()
         say: >
@@ -707,23 +956,31 @@ functions:
       - name: steps too short
         when: symptoms:steps_too_short
         say: Your steps are too short here to arrive in time. Which step minimises the regret bound?
-        mistakes: [clips_gradient, step_halved, step_quartered_best]
+        mistakes: [clips_gradient, step_halved, step_halved_best, step_quartered_best]
       - name: shrinking steps
         when: symptoms:steps_vary
         always: symptoms:steps_shrink
         say: >
           Your steps shrink as you go. That suits a run of unknown length, and costs a constant
           factor that this bound has no room for. Here you know T from the start.
-        mistakes: [decaying_steps]
+        mistakes: [decaying_steps, decaying_steps_best]
       - name: steps without a guarantee
         when: symptoms:steps_vary
         say: >
           Your steps are not one fixed multiple of the gradient, so the lecture's theorem does not
           cover them. Does your rule assume something, such as the least value of f?
-        mistakes: [polyak_assumes_zero]
+        mistakes: [polyak_assumes_zero, clips_gradient]
       - name: wrong combination
         when: symptoms:steps_fine
         say: >
           Your steps are right, so the fault is in how you make one point of the iterates. Does
           each get the same weight, and do the weights add up to 1?
         mistakes: [running_mean_weight, second_half, one_term_too_many]
+      - *uncalled
+      - *list
+      - *shape
+      - *index
+      - *attribute
+      - *shapes
+      - *vector
+      - *call

@@ -64,10 +64,23 @@ def step_is_the_misprint(trace, B, L, T):
     return len(trace.grad) < 2 or close(_fixed_step(trace) * L * T, B, rtol=1e-4)
 
 
+def _one_step_beyond(trace):
+    return trace.grad.points[-1] - np.nan_to_num(_fixed_step(trace)) * trace.grad.values[-1]
+
+
+def _among(point, points, B):
+    return np.abs(np.array(points) - point).max(axis=1).min() < 1e-7 * B
+
+
 def ends_on_an_iterate(result, trace, B):
-    points, gradients = trace.grad.points, trace.grad.values
-    beyond = points[-1] - np.nan_to_num(_fixed_step(trace)) * gradients[-1]
-    return np.abs(np.vstack([points, beyond]) - result).max(axis=1).min() < 1e-7 * B
+    return _among(result, [*trace.grad.points, _one_step_beyond(trace)], B)
+
+
+def ends_on_the_last_iterate(result, trace, B):
+    points, beyond = trace.grad.points, _one_step_beyond(trace)
+    # A trace holds each point once, so a run that goes round a cycle may end anywhere on it.
+    first = next((i for i, point in enumerate(points) if _among(beyond, [point], B)), -1)
+    return _among(result, [*points[first:], beyond], B)
 
 
 def passed_a_better_iterate(result, trace, f, B, L):
@@ -95,8 +108,40 @@ def missed_part_of_the_box(trace, lo, hi):
     return len(trace.f) > 200 and (np.ptp(trace.f.points, axis=0) < 0.7 * (hi - lo)).any()
 
 
-def follows_the_determinant(result, H, family):
-    return family in ("singular", "zero corner") or result == (np.linalg.det(H) > -1e-8)
+def mirrored_in_the_centre(trace, lo, hi):
+    shares = (trace.f.points - lo) / (hi - lo)
+    return close(np.sort(shares, axis=0), np.sort(1 - shares, axis=0), atol=1e-9)
+
+
+def rejects_negative_determinants(result, H, family):
+    """Where rounding cannot decide the determinant's sign."""
+    return family in ("singular", "zero corner", "barely") or not result or np.linalg.det(H) > -1e-8
+
+
+def _off_by_a_power(result, expected, base):
+    powers = (-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2)
+    factors = (1, 2, 0.5, 2**0.5, 0.5**0.5)
+    return any(close(result / expected, k * base**power) for k in factors for power in powers)
+
+
+def off_by_a_constant(result, expected):
+    return _off_by_a_power(result, expected, 1)
+
+
+def off_by_a_power_of_b(result, expected, B):
+    return _off_by_a_power(result, expected, B)
+
+
+def off_by_a_power_of_l(result, expected, L):
+    return _off_by_a_power(result, expected, L)
+
+
+def off_by_a_power_of_t(result, expected, T):
+    return _off_by_a_power(result, expected, T)
+
+
+def asked_about_other_points(trace, xs):
+    return not all((xs == point).all(axis=1).any() for point in trace.f.points)
 
 
 def stands_still_from_some_row(result, expected):

@@ -47,7 +47,7 @@ def valley(a: float, u0: float, v0: float) -> Shape:
 
 def wall(n: int) -> Shape:
     """The largest of n coordinates. Each gradient reveals only one of them."""
-    return _floored(np.eye(n), np.full(n, 1 / math.sqrt(n)))
+    return floored(np.eye(n), np.full(n, 1 / math.sqrt(n)))
 
 
 def stair(weights: Array) -> Shape:
@@ -62,10 +62,11 @@ def stair(weights: Array) -> Shape:
         gained += turns[j] * w[j] - turns[j] ** 2 * ahead
     rest = np.append(1.0, np.cumprod(np.sqrt(1 - turns**2)))
     slopes = np.tril(np.tile(turns * rest[:-1], (size, 1))) - np.diag(rest[1:-1], 1)
-    return _floored(slopes, np.eye(size)[0])
+    return floored(slopes, np.eye(size)[0])
 
 
-def _floored(slopes: Array, start: Array) -> Shape:
+def floored(slopes: Array, start: Array) -> Shape:
+    """The largest of zero and some linear pieces. A tie goes to the earlier piece."""
     offsets = -_TIE_BREAK * np.arange(len(slopes))
     return Shape(np.vstack([np.zeros(len(start)), slopes]), np.append(0.0, offsets), start)
 

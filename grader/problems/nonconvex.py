@@ -21,6 +21,7 @@ _CLEAR: dict[str, Shape] = {
     "concave": (1, lambda u, v: -(u**2), [[-1, 0], [1, 0]]),
     "double well": (1, lambda u, v: (2 * u**2 - 1) ** 2, [[-0.5, 0], [0.5, 0]]),
     "monotone": (1, lambda u, v: ex.log(4 * u + 5), [[-1, 0], [1, 0]]),
+    "off centre": (1, lambda u, v: u**3 + 0.5 * u**2, [[-1, 0], [0, 0]]),
     "concave kink": (1, lambda u, v: u**2 - abs(u), [[-0.5, 0], [0.5, 0]]),
     "shallow": (1, lambda u, v: -0.005 * u**2, [[-1, 0], [1, 0]]),
     "saddle": (2, lambda u, v: u * v, [[-1, 1], [1, -1]]),

@@ -1,7 +1,6 @@
 """Uses the step B/L, and returns the best iterate."""
 
 
-
 def minimize(f, grad, x0, B, L, T):
     xs = [x0]
     for _ in range(T):
