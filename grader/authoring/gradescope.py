@@ -16,6 +16,10 @@ def write_autograder(assignment: Assignment, out: Path) -> None:
     """Write a zip that holds the locked cases and the grader, and no reference."""
     if out.is_dir() or out.suffix.lower() != ".zip":
         raise UserError(f"{out} must be the name of a file that ends in .zip.")
+    if assignment.lock.public_only:
+        raise UserError(
+            f"{assignment.folder} is a kit's and has no hidden cases. Use the original."
+        )
     wheel = build_wheel()
     # The instructor's own release may need a newer Python than Gradescope has.
     allowed = distributions(assignment.spec.packages)
@@ -23,7 +27,7 @@ def write_autograder(assignment: Assignment, out: Path) -> None:
     requirements = ["--find-links wheels", wheel.requirement, *packages]
     files = {
         # read_text undoes the line ends of a checkout on Windows, which Bash cannot run.
-        **{path.name: path.read_text("utf-8").encode() for path in sorted(TEMPLATES.iterdir())},
+        **{path.name: path.read_text("utf-8").encode() for path in sorted(TEMPLATES.glob("[!.]*"))},
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         f"wheels/{wheel.file_name}": wheel.content,
         **sealed_files(assignment, wheel, PUBLIC, hidden=False),

@@ -4,7 +4,7 @@ from pathlib import Path
 
 import jinja2
 
-from grader.assignment.schema import Function, Spec
+from grader.assignment.schema import PYTHON_NAME, Function, Spec
 from grader.judge.grade import total
 from grader.reports.text import points
 
@@ -37,6 +37,11 @@ def _worth(function: Function) -> float:
     return total(test.points for test in function.tests)
 
 
+def _budget(limit: str | int) -> str:
+    """A formula can be shown, but the name of the instructor's function would mean nothing."""
+    return "a limited number of" if PYTHON_NAME.fullmatch(str(limit)) else f"up to `{limit}`"
+
+
 def _render(template: str, **values: object) -> str:
     return _ENVIRONMENT.get_template(template).render(values)
 
@@ -47,6 +52,7 @@ _ENVIRONMENT = jinja2.Environment(
 _ENVIRONMENT.filters.update(
     points=points,
     worth=_worth,
+    budget=_budget,
     code=lambda names: ", ".join(f"`{name}`" for name in names),
     cell=lambda text: " ".join(text.split()).replace("|", r"\|"),
 )

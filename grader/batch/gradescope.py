@@ -19,7 +19,7 @@ from msgspec.structs import replace
 from grader.assignment.loading import Assignment, load_assignment
 from grader.assignment.schema import Function
 from grader.batch.gradescope_metadata import lateness
-from grader.errors import GraderFault, UserError
+from grader.errors import UserError
 from grader.intake.submission import read_path
 from grader.judge.grade import Failure, FunctionResult, Grade, TestResult, total
 from grader.judge.judge import Judge
@@ -102,15 +102,17 @@ def grade_submission(root: Path) -> None:
     private = [root / "source" / WHOLE, root / "submission", root / "results"]
     sandbox = Sandbox(confined=True, packages=spec.packages, spare_user=SPARE_USER, private=private)
     with sandbox:
-        seconds = {}
         try:
-            for grade, taken in _each(Judge(public, sandbox), submission.program, spec.functions):
-                results.add_public(grade)
-                if any(test.public is None for test in grade.functions[0].tests):
-                    seconds[grade.functions[0].name] = taken
+            sandbox.probe()
         except UserError as error:
-            results.refuse("grader-error", f"Tell your instructor: {error}")
-            raise
+            cause = str(error).splitlines()[0]
+            results.refuse("grader-error", f"Tell your instructor; the fault is not yours. {cause}")
+            return
+        seconds = {}
+        for grade, taken in _each(Judge(public, sandbox), submission.program, spec.functions):
+            results.add_public(grade)
+            if any(test.public is None for test in grade.functions[0].tests):
+                seconds[grade.functions[0].name] = taken
         # The quickest go first, so that a slow function costs only its own points.
         names = sorted(seconds, key=seconds.__getitem__)
         judge = Judge(load_assignment(root / "source" / WHOLE), sandbox)
@@ -125,7 +127,7 @@ def _each(judge: Judge, program: Program, names: Iterable[str]) -> Iterator[tupl
             start = time.monotonic()
             try:
                 grade = grading.grade([name])
-            except GraderFault:
+            except Exception:
                 # Only staff see this. The function stays unfinished, and the others go on.
                 traceback.print_exc()
             else:

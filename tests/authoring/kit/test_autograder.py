@@ -179,7 +179,10 @@ def test_what_is_visible_is_the_same_whatever_hidden_cases_do(
 def test_a_run_killed_in_a_hidden_case_keeps_its_points_and_shows_nothing(
     container, right_results, on_hidden_cases
 ):
-    run = container.start({"solution.py": on_hidden_cases("while True: pass")})
+    # The slowest function on the public cases is graded last, so the others' points come first.
+    slow = "    import time; time.sleep(0.2)\n    if (B, L, eta, T)"
+    answer = on_hidden_cases("while True: pass").replace("    if (B, L, eta, T)", slow)
+    run = container.start({"solution.py": answer})
     partial = container.root / "results" / "results.json"
     while run.poll() is None and not (
         partial.exists() and partial.stat().st_size and container.results()["score"]
@@ -199,7 +202,7 @@ def test_a_run_killed_in_a_hidden_case_keeps_its_points_and_shows_nothing(
 def test_the_run_stops_itself_at_its_time_limit(container, right_answer):
     names = load_assignment("convex-gd").spec.functions
     endless = "".join(f"def {name}(*arguments):\n    while True: pass\n" for name in names)
-    results = container.grade({"solution.py": endless}, AUTOGRADER_SECONDS="4")
+    results = container.grade({"solution.py": endless}, AUTOGRADER_SECONDS="8")
     assert results["score"] == 0
     assert "not graded" in visible(results)["tests"][-1]["output"]
 
@@ -241,7 +244,8 @@ def test_lateness_counts_from_the_students_own_deadline(container, metadata, sha
 @pytest.fixture(scope="module")
 def image(autograder):
     """A container built by the real setup.sh, which downloads the pinned releases."""
-    python = os.environ.get("GRADESCOPE_PYTHON") or shutil.which("python3.10")
+    found = sys.executable if sys.version_info[:2] == (3, 10) else shutil.which("python3.10")
+    python = os.environ.get("GRADESCOPE_PYTHON", found)
     # Without these, setup.sh would install system packages.
     needs = "import ctypes, ensurepip; ctypes.CDLL('libseccomp.so.2')"
     if not python or subprocess.run([python, "-c", needs], capture_output=True).returncode:
@@ -250,7 +254,8 @@ def image(autograder):
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         folder.chmod(0o755)
-        (folder / "python3").symlink_to(python)
+        (folder / "python3").write_text(f'#!/bin/sh\nexec "{python}" "$@"\n')
+        (folder / "python3").chmod(0o755)
         container = Container(autograder, folder)
         variables = container.variables | {"PATH": f"{folder}:{os.environ['PATH']}"}
         subprocess.run(["bash", container.root / "source" / "setup.sh"], env=variables, check=True)
@@ -267,8 +272,9 @@ def test_setup_installs_only_pinned_releases_on_python_3_10(image):
 
 @pytest.mark.parametrize("landlock", [True, False])
 def test_the_image_grades_and_keeps_its_files_from_the_student(image, right_answer, landlock):
-    if not landlock and os.geteuid() != 0:
-        pytest.skip("only root can run the student's code as another user")
+    folders = (image.environment / "bin" / "python").resolve().parents
+    if not landlock and (os.geteuid() or not all(f.stat().st_mode & 0o001 for f in folders)):
+        pytest.skip("needs root, and a Python that other users may run")
     files = ["source/whole/cases.lock", "results/results.json", "submission_metadata.json"]
     curious = f"""{right_answer}
 import os

@@ -41,16 +41,6 @@ def unpacked(name, content):
             yield from unpacked(f"{name}/{member}", archive.read(member))
 
 
-@pytest.fixture
-def own_assignment(root, tmp_path):
-    return shutil.copytree(root / "assignments" / "convex-gd", tmp_path / "homework")
-
-
-def edit(assignment, change):
-    path = assignment / "assignment.yaml"
-    path.write_text(change(path.read_text("utf-8")), "utf-8")
-
-
 def test_the_starter_scores_nothing(kit, student):
     run = student.run("-m", "pytest", cwd=kit)
     assert run.returncode == 1
@@ -130,12 +120,12 @@ def test_the_handout_has_every_prompt_promise_erratum_and_test(built_kit):
     assert "**Erratum.**" in handout
 
 
-def test_writing_over_a_kit_keeps_the_students_work(grader, kit, own_assignment):
+def test_writing_over_a_kit_keeps_the_students_work(grader, kit, own_assignment, edit):
     work = ["solution.py", "solution.ipynb", "notes.txt", "tests/test_mine.py"]
     for name in work:
         (kit / name).write_text("mine")
     (kit / "support" / "convex_grader-0.0+hold-py3-none-any.whl").touch()
-    edit(own_assignment, lambda text: re.sub(r"(?m)^title: .*", "title: Corrected", text))
+    edit(own_assignment / "assignment.yaml", "title: ", "title: Corrected ")
     run = grader("kit", own_assignment, "--out", kit)
     assert run.returncode == 0, run.stderr
     assert "Kept" in run.stdout
@@ -184,9 +174,11 @@ def test_another_folder_is_left_alone(grader, tmp_path, name):
     assert contents(tmp_path) == before
 
 
-def test_allowed_packages_and_the_late_policy_reach_the_student(grader, own_assignment, tmp_path):
+def test_allowed_packages_and_the_late_policy_reach_the_student(
+    grader, own_assignment, edit, tmp_path
+):
     late = "late: {due: 2030-03-01T23:59:00-05:00, percent_a_day: 12.5, grace_minutes: 15}"
-    edit(own_assignment, lambda text: f"{text}\npackages: [yaml]\n{late}\n")
+    edit(own_assignment / "assignment.yaml", "title:", f"packages: [yaml]\n{late}\ntitle:")
     run = grader("kit", own_assignment, "--out", tmp_path / "kit")
     assert run.returncode == 0, run.stderr
     assert "PyYAML" in (tmp_path / "kit" / "requirements.txt").read_text().split()
@@ -221,3 +213,25 @@ functions:
     assert run.returncode != 0
     assert "both.py" in run.stderr
     assert not (tmp_path / out).exists()
+
+
+def test_an_instructors_own_assignment_works_in_a_kit(grader, own_assignment, student, tmp_path):
+    assert grader("kit", own_assignment, "--out", tmp_path / "kit").returncode == 0
+    answers = [path.read_text("utf-8") for path in own_assignment.glob("alternatives/*/*.py")]
+    (tmp_path / "kit" / "solution.py").write_text("\n".join(answers), "utf-8")
+    shutil.rmtree(own_assignment)
+    run = student.run("-m", "pytest", cwd=tmp_path / "kit")
+    assert run.returncode == 0, run.stdout
+
+
+def test_a_kit_checked_out_with_windows_line_ends_still_grades(kit, student):
+    for path in kit.rglob("*"):
+        if path.is_file() and not zipfile.is_zipfile(path):
+            path.write_bytes(path.read_bytes().replace(b"\n", b"\r\n"))
+    assert re.search(r"total +0 / 100", student.run("-m", "pytest", cwd=kit).stdout)
+
+
+def test_an_autograder_is_not_built_from_a_kit(grader, built_kit, tmp_path):
+    run = grader("gradescope", built_kit / "tests", "--out", tmp_path / "autograder.zip")
+    assert run.returncode != 0
+    assert "no hidden cases" in run.stderr
