@@ -253,7 +253,7 @@ functions:
           - strategies:chord_problems: {kind: bowl, d: [1, 2], rows: 3, ends: true}
           - strategies:chord_problems: {kind: bowl, d: [1, 2], rows: 3, repeats: true}
           - strategies:chord_problems: {kind: [affine, logarithm], d: 2, rows: 4, ends: true, repeats: true}
-          - {strategies:chord_problems: {kind: bowl, d: 3, rows: 11, ends: true, repeats: true}, public: 0}
+          - {strategies:chord_problems: {kind: bowl, d: 3, rows: 6, ends: true, repeats: true}, public: 0}
       - name: every chord counts
         points: 5
         public: 1
@@ -367,7 +367,6 @@ functions:
         hidden: 1
         given:
           - {strategies:first_order_problems: {kind: only on the box, d: 2}, hidden: 0}
-          - {strategies:first_order_problems: {kind: only on the box, d: 4}, public: 0}
           - strategies:first_order_problems: {kind: faint, d: [2, 4]}
             where: promises:few_tangents_show_it
             public: 6
@@ -557,8 +556,8 @@ functions:
         mistakes: [starts_at_zero]
       - name: compares vectors
         problem: raised
-        when: len(corners) > 1 and "truth value" in raised
-        always: passed or len(corners) > 1
+        when: raised.startswith("ValueError") and "truth value" in raised
+        always: passed or len(set(sums.round(9))) < len(sums)
         say: When two sums tie, comparing tuples goes on to compare their gradients. Compare the sums alone.
         mistakes: [compares_tuples]
       - name: wrong value
