@@ -199,6 +199,18 @@ functions:
         say: >
           Round brackets straight after a value try to call it. A product needs its *, an index
           needs square brackets, and a variable may have taken a function's name.
+      - &text
+        name: text for a value
+        problem: type
+        when: isinstance(result, str)
+        say: You return a string. Return the value itself, without quotes or formatting.
+      - &zero
+        name: division by zero
+        problem: raised
+        when: raised.startswith('ZeroDivisionError')
+        say: >
+          Something on this line divides by zero. Print the divisor: a count from range starts at 0,
+          and a norm or a size can be 0.
 
   is_convex:
     signature: "(f, lo: Vector, hi: Vector) -> bool"
@@ -278,6 +290,12 @@ functions:
         when: len(lo) > 1
         say: This works only when d = 1. lo, hi and every point are vectors of d entries.
         mistakes: [only_d1]
+      - name: tests concavity
+        always: result == (family == "concave") or family not in ("concave", "smooth")
+        say: >
+          You accept functions that bend down and reject those that bend up. Should f lie above its
+          chords, or below them?
+        mistakes: [concavity]
       - name: reversed
         always: result != expected or not result
         when: not result and family != "affine"
@@ -319,6 +337,13 @@ functions:
         always: symptoms:mirrored_in_the_centre
         say: Your chords all pass through the centre of the box. Draw each end on its own.
         mistakes: [through_the_centre]
+      - name: always True
+        when: trace.f.calls >= 750
+        always: result
+        say: >
+          You return True for every function, after plenty of points. Print both sides of your
+          inequality for this f. Can they differ, is your weight strictly between 0 and 1, and does
+          a bad chord reach the return?
       - name: no room for rounding
         when: family in ("affine", "kinked") and not result
         always: passed or family in ("affine", "kinked")
@@ -362,6 +387,8 @@ functions:
       - *shapes
       - *vector
       - *call
+      - *text
+      - *zero
 
   gd:
     signature: "(grad, x0: Vector, eta: float, T: int) -> Trajectory"
@@ -507,6 +534,7 @@ functions:
         say: Every entry of your answer is a whole number. An integer array drops the fractions.
       - name: freezes
         when: symptoms:stands_still_from_some_row
+        always: symptoms:passes_or_stands_still
         say: >
           You stop moving although the gradient is not zero. A gradient can be tiny, or have
           entries that cancel, and a step can raise f; take every step all the same.
@@ -523,7 +551,7 @@ functions:
         say: >
           Your first step is right and your second is not. Each step starts from the latest point,
           and uses the same eta and only the gradient at that point.
-        mistakes: [decaying_step]
+        mistakes: [decaying_step, steps_from_x0]
       - name: divides by a zero gradient
         when: np.isnan(result).any() and not trace.grad.values[0].any()
         say: The gradient is zero here, and your answer is nan. A step needs no division.
@@ -552,6 +580,8 @@ functions:
       - *shapes
       - *vector
       - *call
+      - *text
+      - *zero
 
   step_size:
     signature: "(B: float, L: float, T: int) -> float"
@@ -623,6 +653,8 @@ functions:
           where the bound's derivative in eta is zero; check the power of each of B, L and T.
       - *attribute
       - *call
+      - *text
+      - *zero
 
   iterations_needed:
     signature: "(B: float, L: float, eps: float) -> int"
@@ -659,6 +691,11 @@ functions:
         problem: type
         when: isinstance(result, float) and math.isfinite(result)
         say: A number of steps is whole. Which way must you round so that the bound still holds?
+      - name: never counts up
+        always: result == 1 or expected == 1
+        say: >
+          You return 1 whenever more steps are needed. If you search for T, go on while the bound is
+          still above eps; if you solve for it, check which way up your fraction is.
       - name: rounds down
         always: result in (expected, expected - 1)
         say: One step short, the bound is still above eps. Which way must you round?
@@ -681,6 +718,8 @@ functions:
           solve for T, whatever you do to one factor must be done to all three.
       - *attribute
       - *call
+      - *text
+      - *zero
 
   regret:
     signature: "(f, xs: Matrix, f_star: float) -> float"
@@ -749,6 +788,8 @@ functions:
       - *shapes
       - *vector
       - *call
+      - *text
+      - *zero
 
   regret_bound:
     signature: "(B: float, L: float, eta: float, T: int) -> float"
@@ -793,15 +834,15 @@ functions:
         when: B > 1e-6
         always: passed == (L < 1e-6) or passed and B > 1e-6
         say: >
-          The term in B is right and the other is not. It comes from T squared gradient norms; check
-          each power and constant in it.
+          The term in B is right, so look at the one in L. That one adds up T squared gradient
+          norms; check its sign, its constant and each power.
         mistakes: [l_not_squared]
       - name: the term in B
         when: L > 1e-6
         always: passed == (B < 1e-6) or passed and L > 1e-6
         say: >
-          The term in L is right and the other is not. It comes from a squared distance, and should
-          shrink as eta grows. Check your brackets, since a / b * c multiplies by c.
+          The term in L is right, so look at the one in B. That one comes from a squared distance,
+          and should shrink as eta grows. Check your brackets, since a / b * c multiplies by c.
         mistakes: [precedence]
       - name: not the lecture's bound
         say: >
@@ -809,6 +850,8 @@ functions:
           out each by hand for this case, and compare with what your code gives for it.
       - *attribute
       - *call
+      - *text
+      - *zero
 
   minimize:
     signature: "(f, grad, x0: Vector, B: float, L: float, T: int) -> Vector"
@@ -984,3 +1027,5 @@ functions:
       - *shapes
       - *vector
       - *call
+      - *text
+      - *zero

@@ -149,6 +149,10 @@ def stands_still_from_some_row(result, expected):
     return first > 0 and (result[first:] == result[first - 1]).all()
 
 
+def passes_or_stands_still(result, expected, passed):
+    return passed or stands_still_from_some_row(result, expected)
+
+
 def first_step_along_the_right_line(result, expected):
     yours, right = result[1] - result[0], expected[1] - expected[0]
     along = close(yours / np.linalg.norm(yours), right / np.linalg.norm(right), atol=1e-6)

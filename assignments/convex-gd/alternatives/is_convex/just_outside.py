@@ -1,9 +1,8 @@
 """Also tests corners 9e-7 outside."""
 
-import numpy as np
-
-
 import itertools
+
+import numpy as np
 
 
 def is_convex(f, lo, hi):
