@@ -11,7 +11,7 @@ def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:
     installation = runpy.run_path(str(Path(__file__).parent / "support" / "installation.py"))
     if not installation["is_current"]():
         raise pytest.UsageError(
-            f"This kit's grader is not installed for {sys.executable}. "
+            f"This kit's requirements are not installed for {sys.executable}. "
             "Run: python -m pip install -r requirements.txt"
         )
     pluginmanager.import_plugin("convex-grader", consider_entry_points=True)

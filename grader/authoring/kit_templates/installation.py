@@ -1,6 +1,7 @@
 """Makes sure that the grader in use is this kit's. There is nothing to edit here."""
 
 import importlib
+import re
 import subprocess
 import sys
 from importlib import metadata
@@ -10,13 +11,16 @@ REQUIREMENTS = Path(__file__).resolve().parent.parent / "requirements.txt"
 
 
 def is_current() -> bool:
-    """Say whether this kit's grader is installed, or an instructor's whole one."""
+    """Say whether the requirements are met. An instructor's whole grader serves for any kit."""
+    lines = REQUIREMENTS.read_text("utf-8").splitlines()
     try:
+        for package in filter(re.compile(r"[\w.-]+").fullmatch, lines):
+            metadata.version(package)
         version = metadata.version("convex-grader")
     except metadata.PackageNotFoundError:
         return False
     from_a_kit = "+" in version
-    return not from_a_kit or f"convex-grader=={version}" in REQUIREMENTS.read_text("utf-8").split()
+    return not from_a_kit or f"convex-grader=={version}" in lines
 
 
 def install() -> None:

@@ -65,7 +65,7 @@ class Container:
     def __init__(self, autograder, folder):
         self.root = folder / "auto grader"
         self.environment = folder / "auto grader-environment"
-        self.variables = os.environ | {"AUTOGRADER_ROOT": str(self.root)}
+        self.variables = os.environ | {"AUTOGRADER_ROOT": str(self.root), "TMPDIR": str(folder)}
         zipfile.ZipFile(autograder).extractall(self.root / "source")
         shutil.copy(self.root / "source" / "run_autograder", self.root)
         (self.root / "run_autograder").chmod(0o755)

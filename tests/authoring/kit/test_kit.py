@@ -235,3 +235,9 @@ def test_an_autograder_is_not_built_from_a_kit(grader, built_kit, tmp_path):
     run = grader("gradescope", built_kit / "tests", "--out", tmp_path / "autograder.zip")
     assert run.returncode != 0
     assert "no hidden cases" in run.stderr
+
+
+def test_a_missing_package_is_asked_for(kit, student):
+    with (kit / "requirements.txt").open("a") as requirements:
+        requirements.write("not-installed-here\n")
+    assert "pip install -r requirements.txt" in student.run("-m", "pytest", cwd=kit).stderr
