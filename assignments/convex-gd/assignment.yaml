@@ -41,6 +41,10 @@ functions:
             answer: true
             family: definite
             because: v'Hv is v1^2 + v2^2 + (v1 - v2)^2, a sum of squares.
+          - H: [[2, 0], [0, -1]]
+            answer: false
+            family: one negative
+            because: v = [0, 1] gives v'Hv = -1, which is negative.
           - H: [[1, 2], [2, 1]]
             answer: false
             family: positive entries
@@ -296,6 +300,13 @@ functions:
           You accept functions that bend down and reject those that bend up. Should f lie above its
           chords, or below them?
         mistakes: [concavity]
+      - name: accepts only affine
+        when: not result
+        always: result == (family == "affine")
+        say: >
+          Only affine functions pass your test, so it asks for equality. Jensen's inequality has one
+          forbidden side.
+        mistakes: [size_of_the_gap]
       - name: reversed
         always: result != expected or not result
         when: not result and family != "affine"
@@ -365,8 +376,8 @@ functions:
         when: result and trace.f.calls >= 750 and family not in ("faint", "saddle", "inner saddle")
         say: >
           You tried plenty of points, and many chords expose this f. Is your comparison with the
-          chord's own height, does every coordinate vary along a chord, and can a later chord undo
-          an earlier verdict?
+          chord's own height, does every coordinate vary along a chord, and does one bad chord
+          settle it, whatever the others show?
         mistakes: [quasiconvex, flag_overwritten]
       - name: a rare bad chord is forgiven
         when: result and family == "faint" and trace.f.calls >= 750
@@ -541,6 +552,7 @@ functions:
         mistakes: [early_stop_padded, stop_on_gradient_sum]
       - name: wrong step length
         when: symptoms:first_step_along_the_right_line
+        always: symptoms:first_step_right_but_for_length
         say: >
           Your first step points the right way but has the wrong length. It should depend on eta
           and on the gradient's size, and on nothing else.
@@ -555,6 +567,11 @@ functions:
       - name: divides by a zero gradient
         when: np.isnan(result).any() and not trace.grad.values[0].any()
         say: The gradient is zero here, and your answer is nan. A step needs no division.
+      - name: another start
+        when: not close(result[0], x0)
+        say: >
+          Row 0 is not x0, and the later rows follow from it. Put the start there before your loop.
+        mistakes: [never_fills_row_0]
       - name: another rule
         say: >
           Redo the first wrong row by hand. It is the row before it, less eta times the gradient at

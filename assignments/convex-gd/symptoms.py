@@ -153,6 +153,15 @@ def passes_or_stands_still(result, expected, passed):
     return passed or stands_still_from_some_row(result, expected)
 
 
+def first_step_right_but_for_length(result, expected):
+    stays = (expected[:2] == expected[0]).all()
+    return (
+        stays
+        or close(result[:2], expected[:2])
+        or first_step_along_the_right_line(result, expected)
+    )
+
+
 def first_step_along_the_right_line(result, expected):
     yours, right = result[1] - result[0], expected[1] - expected[0]
     along = close(yours / np.linalg.norm(yours), right / np.linalg.norm(right), atol=1e-6)
