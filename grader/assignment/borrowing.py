@@ -39,7 +39,9 @@ def _borrow(document: Document, name: str, entry: dict[str, Any]) -> dict[str, A
             raise document.error((*at, key), f"unknown key {key!r}{nearest(key, valid)}")
     function: dict[str, Any] = {**_qualified(offered[name], origin), **entry, "origin": origin}
     del function["from"]
-    function["overrides"] = {k: entry[k] for k in ("signature", "require", "tests") if k in entry}
+    function["overrides"] = {
+        k: entry[k] for k in ("signature", "require", "facts", "tests") if k in entry
+    }
     tests = function["tests"]
     if (points := function.pop("points", None)) is not None:
         if isinstance(points, bool) or not isinstance(points, int | float):

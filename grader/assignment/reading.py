@@ -83,6 +83,8 @@ def _check_function(document: Document, name: str, function: Function) -> None:
         raise document.error((*at, "reference"), "write the reference as module:function")
     for position, rule in enumerate(function.require):
         _check_rule(document, (*at, "require", position), rule)
+    for fact, rule in function.facts.items():
+        _check_rule(document, (*at, "facts", fact), rule)
     for position, hint in enumerate(function.hints):
         _check_rule(document, (*at, "hints", position, "when"), hint.when)
         _check_rule(document, (*at, "hints", position, "always"), hint.always)

@@ -88,6 +88,9 @@ class Function(Section):
     erratum: str = ""
     # Expressions that every case must meet, checked when it is locked.
     require: list[str] = []
+    # Values worked out when a case is locked, so that a symptom can use an answer without
+    # holding its formula.
+    facts: dict[str, str] = {}
     budget: dict[str, str | int] = {}
     seconds: Annotated[float, Meta(gt=0, le=600)] = 2.0
     expect: Expect | None = None

@@ -18,7 +18,13 @@ def recipe(spec: Spec, function: Function, test: Test) -> str:
     signature = parse_signature(function.signature)
     return digest(
         [
-            [spec.seed, signature.parameters, signature.kinds, function.require],
+            [
+                spec.seed,
+                signature.parameters,
+                signature.kinds,
+                function.require,
+                *function.facts.items(),
+            ],
             [test.entries, test.public, test.hidden, test.cases, test.hidden_cases],
         ]
     )

@@ -42,6 +42,8 @@ class CaseMaker:
             if name not in values:
                 raise ValueError(f"nothing gives a value for the parameter {name}")
             values[name] = self._argument(name, values[name], signature.kinds.get(name, ""))
+        for name, rule in self.task.spec.facts.items():
+            values[name] = evaluate(rule, values, self.task.modules)
         return make_case(values)
 
     def _argument(self, name: str, value: Any, kind: str) -> Any:

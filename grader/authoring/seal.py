@@ -46,6 +46,7 @@ def _function(function: Function) -> Function:
         function,
         reference="",
         require=[],
+        facts={},
         withdraw=[],
         origin="",
         overrides={},
