@@ -237,6 +237,7 @@ functions:
       which quantity the proof controls. The bound for the steps of `decaying_gd` is larger than
       this one, and they can miss it too.
     reference: reference.descent:minimize_on
+    facts: {tuned_step: D / (L * sqrt(T))}
     budget: {grad: T + 1, f: 2 * T + 4}
     expect: {check: checks:feasible_and_near_least}
     require:

@@ -33,21 +33,21 @@ def steps_vary(trace):
     return any(np.abs(asked - aim).max(axis=1).min() > near for aim in aims)
 
 
-def _stride(trace, D, L, T):
-    """The most that a fixed step can change f, as a share of the allowed error; else nan."""
-    return np.nan if steps_vary(trace) else _step(trace) * L**2 / (L * D / np.sqrt(T))
+def _stride(trace, tuned_step):
+    """A fixed step as a share of the best one; else nan."""
+    return np.nan if steps_vary(trace) else _step(trace) / tuned_step
 
 
-def steps_too_long(trace, D, L, T):
-    return _stride(trace, D, L, T) > 1.02
+def steps_too_long(trace, tuned_step):
+    return _stride(trace, tuned_step) > 1.02
 
 
-def steps_too_short(trace, D, L, T):
-    return 0 < _stride(trace, D, L, T) < 0.98 * np.sqrt(T / (T + 1))
+def steps_too_short(trace, tuned_step, T):
+    return 0 < _stride(trace, tuned_step) < 0.98 * np.sqrt(T / (T + 1))
 
 
-def steps_fine(trace, D, L, T):
-    return close(_stride(trace, D, L, T), 1, rtol=1e-4) and trace.grad.calls >= T - 1
+def steps_fine(trace, tuned_step, T):
+    return close(_stride(trace, tuned_step), 1, rtol=1e-4) and trace.grad.calls >= T - 1
 
 
 def ends_on_an_iterate(result, trace, x0, D):

@@ -47,7 +47,7 @@ def compare(
         if len(items) != len(expected) or not same_keys:
             raise Wrong(f"{what} has the wrong items", yours=show(result), expected=show(expected))
         for key in expected if isinstance(expected, dict) else range(len(expected)):
-            compare(items[key], expected[key], closeness, what=f"item {key!r} of {what}")
+            compare(items[key], expected[key], closeness, what=f"{what}[{key!r}]")
     elif as_kind(result, "None" if expected is None else type(expected).__name__) != expected:
         raise Wrong(f"{what} should be {show(expected)}", yours=show(result))
 
@@ -65,7 +65,7 @@ def _close(result: Any, expected: Any, closeness: Closeness, steps: bool, what: 
     wrong = misses(np.asarray(result), expected, rtol, atol)
     if not wrong.any():
         return
-    allowed = f"{allowance(expected, rtol, atol):.2g} for rounding"
+    allowed = f"a difference of {allowance(expected, rtol, atol):.2g}"
     details = {}
     headline = f"{what} is not the right value"
     if np.ndim(expected) > 1 or np.size(expected) > 8:
