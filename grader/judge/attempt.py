@@ -90,7 +90,8 @@ def attempt(task: Task, expect: Expect, case: Case, worker: Worker) -> Attempt:
 
 
 def _budget(task: Task, name: str, case: Case) -> int:
-    return int(evaluate(task.spec.budget.get(name, DEFAULT_BUDGET), case.values, task.modules))
+    rule = task.spec.budget.get(name)
+    return DEFAULT_BUDGET if rule is None else int(evaluate(rule, case.values, task.modules))
 
 
 def _judge(task: Task, made: Attempt, outcome: Outcome) -> None:

@@ -14,6 +14,7 @@ from grader.sandbox import limits
 from grader.sandbox.channel import Malformed
 from grader.sandbox.outcome import Opaque
 
+Container = Literal["list", "tuple", "dict"]
 Size = Annotated[int, Meta(ge=0, le=limits.MESSAGE_BYTES)]
 
 
@@ -24,7 +25,7 @@ class Tagged(Struct, tag=True, array_like=True, frozen=True):
 class Items(Tagged, frozen=True):
     """Followed by ``count`` values. A dictionary's keys and values alternate."""
 
-    kind: Literal["list", "tuple", "dict"]
+    kind: Container
     count: Size
 
 
@@ -91,7 +92,8 @@ def pack(
         if room < 0:
             raise TooLarge
 
-    def add_items(kind: Literal["list", "tuple", "dict"], items: Sequence[Any], depth: int) -> None:
+    # Quoted, because these annotations would be evaluated again for every value.
+    def add_items(kind: "Container", items: "Sequence[Any]", depth: int) -> None:
         if depth >= limits.VALUE_DEPTH:
             raise TooLarge
         spend(len(items))

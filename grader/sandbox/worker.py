@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from grader.errors import GraderFault
 from grader.sandbox import channel as frames
 from grader.sandbox import limits, scratch
-from grader.sandbox.channel import HEADER, READ_BYTES, Malformed, write_all
+from grader.sandbox.channel import HEADER, Malformed, write_all
 from grader.sandbox.closing import Closing
 from grader.sandbox.conversation import Transcript, answer, pose
 from grader.sandbox.launching import Child
@@ -219,13 +219,15 @@ class Worker(Closing):
     def _answer_vectors(self, watch: Watch, routes: dict[bytes, Any]) -> None:
         """Answer for as long as each read is exactly one question. Most of grading is here."""
         incoming, outgoing, start = self._channel.incoming, self._channel.outgoing, HEADER.size
+        # One byte more shows a question with something behind it. A small buffer is cheap.
+        most = 1 + max(route[0] for route in routes.values())
+        unknown = (-1, None, b"", None)
         while True:
-            data = read(incoming, READ_BYTES)
-            route = routes.get(data[:start])
-            if route is None or len(data) != route[0]:
+            data = read(incoming, most)
+            size, respond, header, send = routes.get(data[:start], unknown)
+            if len(data) != size:
                 self._channel.pending = data
                 return
-            _, respond, header, send = route
             watch.turn += 1
             reply = header + respond(data[start:])
             watch.turn += 1

@@ -33,6 +33,8 @@ def perform(
     def was_modified(position: int) -> bool:
         # Bytes are compared because nan differs from itself.
         before, after = call.arguments[position], arguments[position]
+        if isinstance(after, (int, float, str, FunctionType)):
+            return False
         try:
             return encode(pack(after, token_for, inf)) != encode(before)
         except TooLarge:

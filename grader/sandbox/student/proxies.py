@@ -4,7 +4,7 @@ import struct
 from collections.abc import Callable
 from typing import Any
 
-from numpy import asarray, dtype, frombuffer, ndarray
+from numpy import asarray, dtype, ndarray
 
 from grader.sandbox.messages import decode_tokens, encode
 from grader.sandbox.values import Oracle, TooLarge, pack, unpack
@@ -43,7 +43,7 @@ def _vector_proxy(oracle: Oracle, exchange: Exchange) -> Callable[..., Any]:
         if type(x) is not ndarray or x.dtype is not _FLOAT or x.shape != expected:
             x = _as_vector(x, oracle)
         answer = exchange(x.tobytes())
-        return frombuffer(answer).reshape(shape).copy() if shape else _unpack_float(answer)[0]
+        return ndarray(shape, _FLOAT, answer).copy() if shape else _unpack_float(answer)[0]
 
     return proxy
 
