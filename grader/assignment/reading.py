@@ -14,6 +14,11 @@ from grader.assignment.locate import SPEC_FILE
 from grader.assignment.schema import PYTHON_NAME, Expect, Function, Spec
 from grader.assignment.signature import parse_signature
 
+_RESERVED = {
+    *("answer", "because", "public", "hidden", "where"),
+    *("result", "expected", "trace", "passed", "raised"),
+}
+
 
 def read_spec(folder: Path) -> Spec:
     return spec_of(read_document(folder / SPEC_FILE))
@@ -74,6 +79,9 @@ def _check_function(document: Document, name: str, function: Function) -> None:
         parameters = parse_signature(function.signature).parameters
     except ValueError as error:
         raise document.error((*at, "signature"), f"signature: {error}") from None
+    for parameter in set(parameters) & _RESERVED:
+        message = f"{parameter!r} has a meaning of its own in tests and rules; rename the parameter"
+        raise document.error((*at, "signature"), message)
     for oracle, points in function.budget.items():
         if oracle not in parameters:
             message = f"{name} has no parameter {oracle!r}{nearest(oracle, parameters)}"

@@ -123,7 +123,8 @@ class Spec(Section):
     functions: Annotated[dict[str, Function], Meta(min_length=1)]
     file: Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*\.py$")] = "solution.py"
     introduction: str = ""
-    seed: int | str = 0
+    # Without one, cases are drawn from a secret that is never stored.
+    seed: int | str | None = None
     packages: list[str] = []
     visibility: Literal["visible", "hidden", "after_due_date", "after_published"] = (
         "after_published"

@@ -2,6 +2,7 @@
 
 import ast
 import random
+import secrets
 from typing import Any
 
 from hypothesis import strategies as st
@@ -18,8 +19,9 @@ from grader.problems.plain import Values
 _ROUNDS = (4, 20, 100)
 
 
-def seed_of(*parts: Any) -> int:
-    return int(digest(parts), 16)
+def seed_of(seed: int | str | None, *parts: Any) -> int:
+    """A default seed would let anyone with the grader draw the same hidden cases."""
+    return secrets.randbits(64) if seed is None else int(digest((seed, *parts)), 16)
 
 
 def strategy_of(maker: CaseMaker, entry: dict[str, Any]) -> st.SearchStrategy[Values]:

@@ -20,7 +20,7 @@ from grader.problems.catalogue import BY_CONSTRUCTION
 def seal(assignment: Assignment, folder: Path, *, hidden: bool) -> None:
     functions = assignment.spec.functions
     spec = changed(
-        assignment.spec, seed=0, functions={n: _function(f) for n, f in functions.items()}
+        assignment.spec, seed=None, functions={n: _function(f) for n, f in functions.items()}
     )
     tests = {
         name: {test.name: _cases(assignment, name, test, hidden) for test in function.tests}

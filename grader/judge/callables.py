@@ -20,10 +20,16 @@ class _Session:
         return nullcontext(InProcessWorker(self._functions[function]))
 
 
+def callable_grading(
+    assignment: Assignment, functions: Mapping[str, Callable[..., Any]]
+) -> Grading:
+    return Grading(assignment, _Session(functions))
+
+
 def reference_grading(assignment: Assignment) -> Grading:
     functions = assignment.spec.functions.items()
     loaded = {name: assignment.modules.function(spec.reference) for name, spec in functions}
-    return Grading(assignment, _Session(loaded))
+    return callable_grading(assignment, loaded)
 
 
 def constant_worker(constant: object) -> Worker:

@@ -29,7 +29,10 @@ def explain(
     """``label`` names the script that holds the example, should it be too large to print."""
     assert failed.wrong
     details = [
-        (name.replace("_", " ").capitalize(), value if isinstance(value, str) else show(value))
+        (
+            name.replace("_", " ").capitalize(),
+            value[:300] if isinstance(value, str) else show(value),
+        )
         for name, value in failed.wrong.details.items()
     ]
     if failed.wrong.problem == "value" and "because" in failed.case.values:
@@ -49,7 +52,7 @@ def explain(
     lines = code.splitlines()
     printable = len(lines) <= room and max(map(len, lines)) <= WIDEST_EXAMPLE
     return Failure(
-        headline=failed.wrong.headline,
+        headline=" ".join(failed.wrong.headline.split())[:400],
         details=details,
         case_id=failed.case.id,
         example=code,

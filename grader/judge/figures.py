@@ -58,8 +58,10 @@ def _was_measured(made: Attempt) -> bool:
 
 def _errors(task: Task, failed: Attempt) -> Figure | None:
     """The error at each point that was asked about, beside the answer's error and the bound."""
-    visited = [t for t in failed.traces.values() if t.oracle.dimension == np.size(failed.result)]
-    if not _was_measured(failed) or not visited:
+    if not _was_measured(failed) or not isinstance(failed.result, np.ndarray):
+        return None
+    visited = [t for t in failed.traces.values() if (t.oracle.dimension,) == failed.result.shape]
+    if not visited:
         return None
     points = max(visited, key=len).points
     steps, scope = _thinned(len(points)), failed.scope

@@ -21,6 +21,7 @@ BOMB = "".join(f"a{n + 1}: &a{n + 1} [{', '.join([f'*a{n}'] * 9)}]\n" for n in r
         ("points: 6", "points: 6\n        points: 7", 13, "'points' is already on line 12"),
         ("        points: 6\n", "", 11, "missing the key `points`"),
         ("seed: 1", "visibility: after_publish", 3, "nearest valid name is 'after_published'"),
+        ("(text: str)", "(answer: str)", 6, "rename the parameter"),
         ("(text: str)", "(text: string)", 6, "string is not a type here"),
         ("forbid: [itertools.groupby]", "budget: {txt: 3}", 9, "nearest valid name is 'text'"),
         ("forbid: [itertools.groupby]", "expect: {error: result}", 9, "go together"),

@@ -89,6 +89,18 @@ def test_locking_again_keeps_unedited_tests(grader, own_assignment, edit):
     assert case_lines(own_assignment, "encode") != encode
 
 
+def test_without_a_seed_nobody_can_draw_the_same_cases(grader, own_assignment, edit):
+    edit(own_assignment / "assignment.yaml", "seed: 1", "")
+    drawn = []
+    for _ in range(2):
+        (own_assignment / "cases.lock").unlink()
+        assert grader("lock", own_assignment).returncode == 0
+        drawn.append(case_lines(own_assignment, "decode"))
+    assert drawn[0] != drawn[1]
+    assert grader("lock", own_assignment).returncode == 0
+    assert case_lines(own_assignment, "decode") == drawn[1]
+
+
 def test_a_mended_reference_changes_answers_and_not_arguments(grader, own_assignment, edit):
     before = list(map(json.loads, case_lines(own_assignment, "decode")))
     edit(own_assignment / "reference.py", "c * n", "c.upper() * n")
