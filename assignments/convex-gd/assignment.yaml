@@ -368,16 +368,16 @@ functions:
         say: Only small violations slip through. You forgive far more than rounding can cause.
         mistakes: [loose_tolerance]
       - name: axes only
-        when: family == "saddle" and result
+        when: symptoms:passed_a_saddle_along_the_axes
         always: passed or family in ("saddle", "faint")
         say: This f is straight along each axis, and bends down diagonally. Can your chords point any way?
         mistakes: [along_the_axes]
       - name: a bad chord goes unnoticed
-        when: result and trace.f.calls >= 750 and family not in ("faint", "saddle", "inner saddle")
+        when: result and trace.f.calls >= 750 and family not in ("faint", "inner saddle")
         say: >
           You tried plenty of points, and many chords expose this f. Is your comparison with the
-          chord's own height, does every coordinate vary along a chord, and does one bad chord
-          settle it, whatever the others show?
+          chord's own height, can a chord point any way in all d coordinates, and does one bad
+          chord settle it, whatever the others show?
         mistakes: [quasiconvex, flag_overwritten]
       - name: a rare bad chord is forgiven
         when: result and family == "faint" and trace.f.calls >= 750

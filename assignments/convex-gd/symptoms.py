@@ -108,6 +108,12 @@ def missed_part_of_the_box(trace, lo, hi):
     return len(trace.f) > 200 and (np.ptp(trace.f.points, axis=0) < 0.7 * (hi - lo)).any()
 
 
+def passed_a_saddle_along_the_axes(result, trace, family):
+    """The points of a chord along an axis share their other coordinates."""
+    points = trace.f.points.round(9)
+    return result and family == "saddle" and len(np.unique(points)) < 0.8 * points.size
+
+
 def mirrored_in_the_centre(trace, lo, hi):
     shares = (trace.f.points - lo) / (hi - lo)
     return close(np.sort(shares, axis=0), np.sort(1 - shares, axis=0), atol=1e-9)
