@@ -167,54 +167,6 @@ functions:
         say: >
           The factorisation raises an error on matrices that it cannot handle, and these are among
           the cases. What does that error tell you about H?
-      - &index
-        name: index past the end
-        problem: raised
-        when: raised.startswith('IndexError') and 'out of' in raised
-        say: >
-          That index is past the end. The n items of a list or an axis are numbered 0 to n - 1;
-          print the index and the length just before this line.
-      - &attribute
-        name: no such attribute
-        problem: raised
-        when: raised.startswith('AttributeError')
-        say: >
-          Check the name's spelling, and the type of what stands before the dot. A list has append,
-          which returns None; an array has shape, mean and all.
-      - &shapes
-        name: shapes do not fit
-        problem: raised
-        when: raised.startswith('ValueError') and any(word in raised for word in ('broadcast', 'same shape', 'dimensions'))
-        say: >
-          Two arrays on this line have shapes that do not fit. Print both: a point has shape (d,),
-          and a collection of n points (n, d).
-      - &vector
-        name: a vector for a number
-        problem: raised
-        when: any(text in raised for text in ('to Python scalars', 'element with a sequence', 'to a scalar index'))
-        say: >
-          This line needs a single number and gets an array. A point is a vector of d entries, also
-          when d = 1, so whatever holds or handles it must take a vector.
-      - &call
-        name: not a function
-        problem: raised
-        when: >
-          'is not callable' in raised
-        say: >
-          Round brackets straight after a value try to call it. A product needs its *, an index
-          needs square brackets, and a variable may have taken a function's name.
-      - &text
-        name: text for a value
-        problem: type
-        when: isinstance(result, str)
-        say: You return a string. Return the value itself, without quotes or formatting.
-      - &zero
-        name: division by zero
-        problem: raised
-        when: raised.startswith('ZeroDivisionError')
-        say: >
-          Something on this line divides by zero. Print the divisor: a count from range starts at 0,
-          and a norm or a size can be 0.
 
   is_convex:
     signature: "(f, lo: Vector, hi: Vector) -> bool"
@@ -393,13 +345,6 @@ functions:
           ends use one weight for all its coordinates, and do the two values get the same weights as
           their points?
         mistakes: [weight_per_coordinate]
-      - *index
-      - *attribute
-      - *shapes
-      - *vector
-      - *call
-      - *text
-      - *zero
 
   gd:
     signature: "(grad, x0: Vector, eta: float, T: int) -> Trajectory"
@@ -576,29 +521,6 @@ functions:
         say: >
           Redo the first wrong row by hand. It is the row before it, less eta times the gradient at
           that row, with nothing clipped, rescaled or left out.
-      - &uncalled
-        name: a function for its value
-        problem: raised
-        when: raised.startswith('TypeError') and "'function'" in raised
-        say: grad is a function. Call it at a point, with round brackets, to get a vector.
-      - &list
-        name: a list for an array
-        problem: raised
-        when: raised.startswith('TypeError') and ("'list'" in raised and 'operand' in raised or 'multiply sequence' in raised)
-        say: A list or tuple does no arithmetic entry by entry. Turn it into a NumPy array first.
-      - &shape
-        name: a shape in two arguments
-        problem: raised
-        when: >
-          'as a data type' in raised
-        say: NumPy takes a shape as one tuple, as in np.zeros((rows, columns)).
-      - *index
-      - *attribute
-      - *shapes
-      - *vector
-      - *call
-      - *text
-      - *zero
 
   step_size:
     signature: "(B: float, L: float, T: int) -> float"
@@ -668,10 +590,6 @@ functions:
         say: >
           Put your step and the expected one into the regret bound, and compare. The best step is
           where the bound's derivative in eta is zero; check the power of each of B, L and T.
-      - *attribute
-      - *call
-      - *text
-      - *zero
 
   iterations_needed:
     signature: "(B: float, L: float, eps: float) -> int"
@@ -733,10 +651,6 @@ functions:
         say: >
           Put your T and the expected one into L * B / sqrt(T), and compare with eps. When you
           solve for T, whatever you do to one factor must be done to all three.
-      - *attribute
-      - *call
-      - *text
-      - *zero
 
   regret:
     signature: "(f, xs: Matrix, f_star: float) -> float"
@@ -800,13 +714,6 @@ functions:
           f was given a single number. It takes a whole row of xs, and f_star is already a value of
           f, not a point.
         mistakes: [f_of_f_star]
-      - *index
-      - *attribute
-      - *shapes
-      - *vector
-      - *call
-      - *text
-      - *zero
 
   regret_bound:
     signature: "(B: float, L: float, eta: float, T: int) -> float"
@@ -865,10 +772,6 @@ functions:
         say: >
           The bound has one term for the distance to cover and one for the size of the steps. Work
           out each by hand for this case, and compare with what your code gives for it.
-      - *attribute
-      - *call
-      - *text
-      - *zero
 
   minimize:
     signature: "(f, grad, x0: Vector, B: float, L: float, T: int) -> Vector"
@@ -883,6 +786,7 @@ functions:
       The lecture's algorithm returns its last iterate, which can miss the bound. Look again at
       which quantity the proof controls.
     reference: reference.descent:minimize
+    facts: {tuned_step: reference.rates:step_size}
     budget: {grad: T + 1, f: 2 * T + 4}
     expect: {error: f(result) - f_star, at_most: L * B / sqrt(T)}
     plot: convergence
@@ -1036,13 +940,3 @@ functions:
           Your steps are right, so the fault is in how you make one point of the iterates. Does
           each get the same weight, and do the weights add up to 1?
         mistakes: [running_mean_weight, second_half, one_term_too_many]
-      - *uncalled
-      - *list
-      - *shape
-      - *index
-      - *attribute
-      - *shapes
-      - *vector
-      - *call
-      - *text
-      - *zero

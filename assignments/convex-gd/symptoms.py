@@ -20,25 +20,20 @@ def _fixed_step(trace):
     return np.nan
 
 
-def _stride(trace, B, L, T):
-    """The most that one step can change f, as a share of the error that is allowed."""
-    return _fixed_step(trace) * L**2 / (L * B / np.sqrt(T))
-
-
 def goes_uphill(trace):
     return _step_sizes(trace)[0] < 0
 
 
-def steps_too_long(trace, B, L, T):
-    return _stride(trace, B, L, T) > 1.02
+def steps_too_long(trace, tuned_step):
+    return _fixed_step(trace) / tuned_step > 1.02
 
 
-def steps_too_short(trace, B, L, T):
-    return 0 < _stride(trace, B, L, T) < 0.98 * np.sqrt(T / (T + 1))
+def steps_too_short(trace, tuned_step, T):
+    return 0 < _fixed_step(trace) / tuned_step < 0.98 * np.sqrt(T / (T + 1))
 
 
-def steps_fine(trace, B, L, T):
-    return close(_stride(trace, B, L, T), 1, rtol=1e-4) and trace.grad.calls >= T - 1
+def steps_fine(trace, tuned_step, T):
+    return close(_fixed_step(trace) / tuned_step, 1, rtol=1e-4) and trace.grad.calls >= T - 1
 
 
 def steps_vary(trace):

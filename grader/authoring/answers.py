@@ -6,7 +6,7 @@ from pathlib import Path
 
 from grader.assignment.locate import bundled_folder
 from grader.assignment.schema import Function
-from grader.judge.diagnosis import COMMON_HINTS
+from grader.judge.common_hints import COMMON_HINTS
 from grader.judge.grade import FunctionResult
 from grader.sandbox.program import Program, Source
 

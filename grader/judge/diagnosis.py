@@ -9,74 +9,8 @@ import numpy as np
 from grader.assignment.schema import PYTHON_NAME, Hint
 from grader.errors import UserError
 from grader.judge.attempt import Attempt, Task
+from grader.judge.common_hints import COMMON_HINTS
 from grader.judge.rules import HELPERS, evaluate
-
-# True of any function. An assignment's own hints come first.
-COMMON_HINTS = [
-    Hint(
-        name="keeps state between calls",
-        problem="state",
-        say="Something outlives a call. Look for a mutable default argument, or a global list, "
-        "cache or random generator.",
-    ),
-    Hint(
-        name="modifies an argument",
-        problem="modified",
-        say="-=, += and assigning to an entry change an array in place, and giving it a second "
-        "name does not copy it.",
-    ),
-    Hint(
-        name="returns nothing",
-        problem="type",
-        when="result is None",
-        say="A function gives None when it ends without reaching a return statement.",
-    ),
-    Hint(
-        name="an array as a condition",
-        problem="raised",
-        when="'truth value of an array' in raised",
-        say="Comparing an array gives one answer for each entry. Say whether all of them must "
-        "hold, or any.",
-    ),
-    Hint(
-        name="^ for a power",
-        problem="raised",
-        when="'for ^' in raised or 'bitwise_xor' in raised",
-        say="In Python ^ is exclusive or. A power is written **.",
-    ),
-    Hint(
-        name="undefined name",
-        problem="raised",
-        when="raised.startswith(('NameError', 'UnboundLocalError'))",
-        say="That name has no value when the line runs. Check its spelling and your imports, and "
-        "whether the code that sets it is always reached.",
-    ),
-    Hint(
-        name="wrong parameters",
-        problem="raised",
-        when="raised.startswith('TypeError') and 'positional argument' in raised",
-        say="A call and a definition disagree about the parameters. See the handout for yours.",
-    ),
-    Hint(
-        name="not one vector",
-        problem="raised",
-        when="raised.startswith('ValueError') and 'one vector' in raised",
-        say="The functions that you are given take one point at a time, as a vector, even in one "
-        "dimension.",
-    ),
-    Hint(
-        name="an array for a number",
-        problem="type",
-        when="isinstance(result, np.ndarray | list) and isinstance(expected, int | float)",
-        say="You return a whole array where one value is wanted. How do its entries combine?",
-    ),
-    Hint(
-        name="over budget",
-        problem="budget",
-        say="Count the different points that your loops ask about, and compare with the budget in "
-        "the handout. Asking again at the same point is free.",
-    ),
-]
 
 
 def diagnose(task: Task, failed: Attempt, public: Sequence[Attempt]) -> Hint | None:
