@@ -91,8 +91,7 @@ def error_and_bound(
 ) -> tuple[float, float]:
     try:
         error = float(evaluate(expect.error, scope, modules))
-    except (ArithmeticError, ValueError):
-        # The point is outside the function's domain, or too far out to evaluate.
+    except OverflowError:
         error = np.inf
     return error, float(evaluate(expect.at_most, scope, modules))
 

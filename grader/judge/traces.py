@@ -8,7 +8,7 @@ import numpy as np
 
 from grader.assignment.case import digest, encode
 from grader.errors import UserError
-from grader.problems.oracle import Oracle
+from grader.problems.oracle import OUTSIDE_THE_DOMAIN, Oracle
 from grader.sandbox.outcome import Refused, Served
 
 # For an oracle without a budget. Each point is remembered, so there has to be some limit.
@@ -67,8 +67,7 @@ class Trace:
                     raise OverBudget(self.name, budget)
                 try:
                     reply = write(function(read(point)))
-                except (ArithmeticError, ValueError):
-                    # Far outside the domain, where NumPy's arithmetic would have given nan.
+                except OUTSIDE_THE_DOMAIN:
                     reply = np.full(oracle.shape, np.nan).tobytes()
                 replies[point] = reply
             return reply

@@ -13,6 +13,9 @@ import numpy as np
 
 from grader.errors import UserError
 
+# What Python's arithmetic raises where NumPy's would give nan or infinity.
+OUTSIDE_THE_DOMAIN = (ArithmeticError, ValueError)
+
 
 @dataclass(frozen=True, eq=False)
 class Oracle:
@@ -41,7 +44,10 @@ class Oracle:
         if self.dimension is None:
             return self.function(*arguments)
         x = np.asarray(arguments[0], dtype=float)
-        value = self.function(x.tolist() if self.scalar else x)
+        try:
+            value = self.function(x.tolist() if self.scalar else x)
+        except OUTSIDE_THE_DOMAIN:
+            value = np.full(self.shape, np.nan)
         return np.array(value, dtype=float) if self.shape else float(value)
 
 

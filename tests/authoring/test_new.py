@@ -29,12 +29,13 @@ def test_the_guides_commands_lead_to_a_kit(root, tmp_path):
     assert "def shrink" in (tmp_path / "week3-kit" / "solution.py").read_text()
 
 
-def test_a_copy_of_a_bundled_assignment_has_its_own_reference_and_cases(grader, edit, tmp_path):
+def test_a_copy_of_a_bundled_assignment_has_its_own_reference_and_cases(
+    grader, run_pytest, edit, tmp_path
+):
     copy = tmp_path / "mine"
     assert grader("new", copy, "--from", "convex-gd").returncode == 0
     assert len(hidden_ids(copy) - hidden_ids("convex-gd")) > 0.8 * len(hidden_ids(copy))
-    done = grader("verify", copy)
-    assert done.returncode == 0, done.stdout
+    assert "100 / 100" in run_pytest(copy, cwd=copy).stdout
     edit(copy / "reference" / "rates.py", "import", "import os; import")
     assert "reference/rates.py has changed" in grader("verify", copy).stderr
 
