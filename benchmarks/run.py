@@ -53,9 +53,10 @@ def oracle(work: Path) -> Rows:
 
 
 def overhead(work: Path) -> Rows:
-    ours = partial(class_seconds, write_class(work / "starters", [STARTER], CLASS_SIZE), score=0)
-    figures = side_by_side(gradescope_utils(work, MODEL), ours)
-    yield "gradescope-utils / an untouched starter", versus(figures, "{:.1f}x")
+    for size in (CLASS_SIZE, 200):
+        ours = partial(class_seconds, write_class(work / str(size), [STARTER], size), score=0)
+        figures = side_by_side(gradescope_utils(work, MODEL), ours)
+        yield f"gradescope-utils / a starter in a class of {size}", versus(figures, "{:.1f}x")
 
 
 def kit(work: Path) -> Rows:
@@ -86,7 +87,8 @@ def jobs(work: Path) -> Rows:
 
 
 def scale(work: Path) -> Rows:
-    sources = [MODEL, STARTER, *WRONG[:2]]
+    # Mostly starters, so that any cost which grows with the class is not lost in grading time.
+    sources = [MODEL, WRONG[0], *[STARTER] * 18]
     (small, small_peak), (large, large_peak) = (
         with_peak_megabytes(partial(class_seconds, write_class(work / str(size), sources, size)))
         for size in (200, 2000)

@@ -24,7 +24,7 @@ STYLES = {
     + answer("alternatives/gd/nested_lists")
     + answer("alternatives/minimize/pure_python_lists"),
     "batched draws, 800 chords": MODEL + answer("alternatives/is_convex/batched_numpy_bool"),
-    "arrays, 5,000 chords": MODEL.replace("range(500)", "range(5000)"),
+    "arrays, 1,500 chords": MODEL.replace("range(500)", "range(1500)"),
 }
 WRONG = [
     MODEL + "".join(answer(f"mistakes/{name}") for name in names)

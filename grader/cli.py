@@ -88,13 +88,13 @@ def grade(**options: Any) -> None:
 @main.command("list")
 def list_assignments() -> None:
     """List the bundled assignments."""
+    from grader.assignment.listing import title_and_functions
     from grader.assignment.locate import bundled_folder, bundled_names
-    from grader.assignment.reading import read_spec
 
     names = bundled_names()
     for name in names:
-        spec = read_spec(bundled_folder(name))
-        click.echo(f"{name:{max(map(len, names))}}  {spec.title} ({len(spec.functions)} functions)")
+        title, functions = title_and_functions(bundled_folder(name))
+        click.echo(f"{name:{max(map(len, names))}}  {title} ({functions} functions)")
 
 
 @main.command()
