@@ -1,6 +1,7 @@
 """Made-up classes of distinct files, in several styles."""
 
 import json
+import re
 from pathlib import Path
 
 from grader.assignment.locate import bundled_folder
@@ -20,7 +21,10 @@ def answer(path: str) -> str:
 STYLES = {
     "arrays, 500 chords": MODEL,
     "lists, 700 chords": MODEL
-    + answer("alternatives/is_convex/random_module_lists")
+    # The peer's functions take only arrays.
+    + re.sub(
+        r"\bf\((\w)\)", r"f(np.array(\1))", answer("alternatives/is_convex/random_module_lists")
+    )
     + answer("alternatives/gd/nested_lists")
     + answer("alternatives/minimize/pure_python_lists"),
     "batched draws, 800 chords": MODEL + answer("alternatives/is_convex/batched_numpy_bool"),
