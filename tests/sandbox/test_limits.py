@@ -61,7 +61,8 @@ def test_a_stopped_call_says_why_and_keeps_its_prints(confined, body, kind, reas
 @pytest.mark.parametrize(
     ("body", "type_name"),
     [
-        ("run()", "RecursionError"),
+        # Python 3.13.0 forgets its recursion limit in a call that leaves an argument to a default.
+        ("run(f)", "RecursionError"),
         ("exit()", "SystemExit"),
         ("raise KeyboardInterrupt", "KeyboardInterrupt"),
         ("input()", "EOFError"),
