@@ -11,7 +11,6 @@ import pytest
 from grader.errors import GraderFault
 from grader.sandbox import limits
 from grader.sandbox.outcome import Returned, Served
-from grader.sandbox.sandbox import Sandbox
 
 
 def function(body):
@@ -117,16 +116,25 @@ def test_a_kill_from_outside_is_the_graders_fault(confined, victim):
     assert confined.call("def run(): return 1").value == 1
 
 
-def test_closing_leaves_no_process_file_or_descriptor(bench_for):
-    this = psutil.Process()
-    before = this.children(recursive=True), this.num_threads(), this.open_files()
-    descriptors = this.num_fds()
-    with Sandbox(confined=False) as sandbox:
-        session = bench_for(sandbox).open(function("os.mkdir('shut', 0); return os.getcwd()"))
-        folder = session.worker("run").call([], seed=0, seconds=5).value
-    assert (this.children(recursive=True), this.num_threads(), this.open_files()) == before
-    assert this.num_fds() == descriptors
-    assert not os.path.exists(os.path.dirname(folder))
+def test_closing_leaves_no_process_file_or_descriptor(tmp_path):
+    # A new interpreter, because this one's files and threads change with what ran before.
+    script = """if True:
+        import numpy, psutil  # Importing NumPy starts threads of its own.
+        from grader.sandbox.program import Program, Source
+        from grader.sandbox.sandbox import Sandbox
+        this = psutil.Process()
+        def held():
+            return this.children(recursive=True), this.num_threads(), this.num_fds()
+        before = held()
+        program = Program((Source("a.py", "import os\\ndef run(): os.mkdir('shut', 0)"),))
+        with Sandbox(confined=False) as sandbox, sandbox.open(program, "a", ["run"]) as session:
+            assert session.worker("run").call([], seed=0, seconds=5).value is None
+            assert all(now != then for now, then in zip(held(), before))
+        assert held() == before
+    """
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    subprocess.run([sys.executable, "-c", script], env=environment, check=True)
+    assert not list(tmp_path.iterdir())
 
 
 def test_a_killed_judge_leaves_nothing(tmp_path):
