@@ -2,85 +2,30 @@
 
 import numpy as np
 
-from grader.api import close
+from grader.api import close, steps
 
-
-def _step_sizes(trace):
-    """For each move between gradient queries, how many gradients long it was."""
-    moves, gradients = np.diff(trace.grad.points, axis=0), trace.grad.values[:-1]
-    return -(moves * gradients).sum(axis=1) / (gradients**2).sum(axis=1)
-
-
-def _fixed_step(trace):
-    """The one step size of the whole run, or nan."""
-    sizes = _step_sizes(trace)
-    moves = np.diff(trace.grad.points, axis=0)
-    if len(sizes) and close(moves, -sizes[0] * trace.grad.values[:-1], rtol=1e-5):
-        return sizes[0]
-    return np.nan
-
-
-def goes_uphill(trace):
-    return _step_sizes(trace)[0] < 0
-
-
-def steps_too_long(trace, tuned_step):
-    return _fixed_step(trace) / tuned_step > 1.02
-
-
-def steps_too_short(trace, tuned_step, T):
-    return 0 < _fixed_step(trace) / tuned_step < 0.98 * np.sqrt(T / (T + 1))
-
-
-def steps_fine(trace, tuned_step, T):
-    return close(_fixed_step(trace) / tuned_step, 1, rtol=1e-4) and trace.grad.calls >= T - 1
-
-
-def steps_vary(trace):
-    return len(trace.grad) > 2 and np.isnan(_fixed_step(trace))
-
-
-def steps_shrink(trace):
-    sizes = _step_sizes(trace)
-    sizes = sizes[np.isfinite(sizes)]
-    return len(sizes) < 2 or (sizes[-1] > 0 and (np.diff(sizes) < 0).all())
+goes_uphill = steps.uphill
+steps_too_long = steps.too_long
+steps_too_short = steps.too_short
+steps_fine = steps.fine
+steps_vary = steps.vary
+steps_shrink = steps.shrink
+ends_on_an_iterate = steps.end_on_an_iterate
+ends_on_the_last_iterate = steps.end_on_the_last_iterate
+passed_a_better_iterate = steps.pass_a_better_iterate
 
 
 def step_ignores_b_and_l(trace, T):
     known = [1 / np.sqrt(T), 1 / T, 1, 0.1, 0.01, 0.001]
-    return len(trace.grad) < 2 or any(close(_fixed_step(trace), s, rtol=1e-4) for s in known)
+    return len(trace.grad) < 2 or any(close(steps.fixed_size(trace), s, rtol=1e-4) for s in known)
 
 
 def step_is_one_over_l(trace, L):
-    return len(trace.grad) < 2 or close(_fixed_step(trace) * L, 1, rtol=1e-4)
+    return len(trace.grad) < 2 or close(steps.fixed_size(trace) * L, 1, rtol=1e-4)
 
 
 def step_is_the_misprint(trace, B, L, T):
-    return len(trace.grad) < 2 or close(_fixed_step(trace) * L * T, B, rtol=1e-4)
-
-
-def _one_step_beyond(trace):
-    return trace.grad.points[-1] - np.nan_to_num(_fixed_step(trace)) * trace.grad.values[-1]
-
-
-def _among(point, points, B):
-    return np.abs(np.array(points) - point).max(axis=1).min() < 1e-7 * B
-
-
-def ends_on_an_iterate(result, trace, B):
-    return _among(result, [*trace.grad.points, _one_step_beyond(trace)], B)
-
-
-def ends_on_the_last_iterate(result, trace, B):
-    points, beyond = trace.grad.points, _one_step_beyond(trace)
-    # A trace holds each point once, so a run that goes round a cycle may end anywhere on it.
-    first = next((i for i, point in enumerate(points) if _among(beyond, [point], B)), -1)
-    return _among(result, [*points[first:], beyond], B)
-
-
-def passed_a_better_iterate(result, trace, f, B, L):
-    best = min(map(f, trace.grad.points))
-    return not np.isnan(_fixed_step(trace)) and f(result) > best + 1e-6 * L * B
+    return len(trace.grad) < 2 or close(steps.fixed_size(trace) * L * T, B, rtol=1e-4)
 
 
 def left_the_box(trace, lo, hi):
