@@ -29,7 +29,7 @@ class Chooser:
 
     def written_in(self, code: Code) -> frozenset[str]:
         """The assignment's functions that this very file works on."""
-        return self._functions.intersection(code.outline.written)
+        return self._functions.intersection(code.outline.functions)
 
     def is_starter(self, code: Code) -> bool:
         return bool(self._functions & code.outline.stubs) and not self.written_in(code)
@@ -37,8 +37,8 @@ class Chooser:
     def offered_by(self, main: Code) -> frozenset[str]:
         """Those functions too that it imports from the student's other files."""
         modules = self._library.imported_by(main)
-        offers = {name: set(code.outline.written) for name, code in modules.items()}
-        offers[""] = set(main.outline.written)
+        offers = {name: set(code.outline.functions) for name, code in modules.items()}
+        offers[""] = set(main.outline.functions)
         size = -1
         while size < (size := sum(map(len, offers.values()))):
             for name, code in [*modules.items(), ("", main)]:

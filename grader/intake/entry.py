@@ -26,7 +26,7 @@ class Upload(Struct, frozen=True):
 
 
 class Entry(Struct, frozen=True):
-    """Holds no file's content, so that it is cheap to send to another process."""
+    """Holds no file's content, so that a large class takes little memory."""
 
     student: str
     id: str = ""

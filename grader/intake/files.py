@@ -8,8 +8,7 @@ from pathlib import PurePosixPath
 from grader.intake import limits, names
 from grader.intake.entry import Upload
 from grader.intake.limits import Refusal
-from grader.intake.nodes import Node, reading, unpack
-from grader.intake.notebook import cells_to_program, saved_cells
+from grader.intake.nodes import Node, reading
 from grader.sandbox.program import Program, Source
 
 _ENVIRONMENT_MARKS = {"pyvenv.cfg", "conda-meta"}
@@ -54,6 +53,8 @@ class Reader:
         if file.node.kind == "link":
             raise Refusal("unreadable", f"{name} is a link, and links are not followed.")
         if names.is_notebook(name):
+            from grader.intake.notebook import cells_to_program, saved_cells
+
             with reading(name):
                 text = self._read(file, limits.NOTEBOOK_BYTES).decode("utf-8-sig")
             cells = saved_cells(text, name)
@@ -78,6 +79,8 @@ class Reader:
             if file.node.kind == "folder":
                 children = own_children(file.node)
             elif file.node.kind == "file" and names.is_archive(name):
+                from grader.intake.archives import unpack
+
                 archives += 1
                 limits.check_count("levels of archives", archives, limits.ARCHIVE_DEPTH)
                 children = own_children(unpack(name, self._read(file, limits.ARCHIVE_BYTES)))

@@ -3,18 +3,12 @@
 Nothing is ever unpacked to disk and no link is followed, so no name can lead outside.
 """
 
-import io
 import os
 import re
-import stat
-import sys
 import unicodedata
-import zipfile
-import zlib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache, partial
 from pathlib import Path
 from typing import Literal
 
@@ -22,9 +16,6 @@ from grader.intake import limits
 from grader.intake.limits import Refusal
 
 Kind = Literal["file", "folder", "link"]
-
-_UTF8_FLAG, _ENCRYPTED_FLAG, _MADE_ON_UNIX = 0x800, 0x1, 3
-_DAMAGE = (OSError, EOFError, ValueError, NotImplementedError, zipfile.BadZipFile, zlib.error)
 
 
 @dataclass(frozen=True)
@@ -46,36 +37,9 @@ class OnDisk:
             return stream.read(size)
 
 
-@dataclass(frozen=True)
-class InDownload:
-    """A place in the class's zip, small enough to send to another process."""
-
-    name: str
-    kind: Kind
-    path: str
-    positions: tuple[int, ...] = ()
-
-    def children(self) -> list["Node"]:
-        return [
-            InDownload(child.name, child.kind, self.path, (*self.positions, position))
-            for position, child in enumerate(self._member().members)
-        ]
-
-    def read(self, limit: int) -> bytes:
-        return self._member().read(limit)
-
-    def _member(self) -> "InArchive":
-        with reading(Path(self.path).name):
-            status = os.stat(self.path)
-            member = _download(self.path, os.getpid(), status.st_mtime_ns, status.st_size)
-        for position in self.positions:
-            member = member.members[position]
-        return member
-
-
 @dataclass
 class InArchive:
-    """A member of an archive that this process has open."""
+    """A member of an archive, or the archive itself as a folder."""
 
     name: str
     kind: Kind
@@ -108,7 +72,7 @@ class InArchive:
             self.size += 1
 
 
-Node = OnDisk | InDownload | InArchive
+Node = OnDisk | InArchive
 
 
 def node_at(path: Path) -> OnDisk:
@@ -126,21 +90,13 @@ def child_named(folder: Node, name: str) -> Node | None:
     return next((child for child in folder.children() if child.name == name), None)
 
 
-def unpack(name: str, data: bytes) -> InArchive:
-    """Open a student's zip or tar archive as a folder."""
-    with reading(name):
-        if not name.lower().endswith(".zip"):
-            return _tar_folder(name, data)
-        # Counting the directory's signatures refuses a huge one without the cost of parsing it.
-        limits.check_count(f"entries in {name}", data.count(b"PK\1\2"), limits.ARCHIVE_ENTRIES)
-        return _zip_folder(name, zipfile.ZipFile(io.BytesIO(data)), limits.ARCHIVE_ENTRIES)
-
-
 @contextmanager
-def reading(name: str) -> Iterator[None]:
+def reading(name: str, *damage: type[Exception]) -> Iterator[None]:
+    """Turn a failure to read into a refusal. ``damage`` adds a format's own errors."""
+    errors = (OSError, ValueError, *damage)
     try:
         yield
-    except _DAMAGE as error:
+    except errors as error:
         cause = getattr(error, "strerror", None) or str(error).partition("\n")[0].rstrip(":.")
         raise Refusal("unreadable", f"{name} cannot be read: {cause or 'it ends early'}.") from None
 
@@ -156,56 +112,3 @@ def _tidy(name: str) -> str:
     """Make a name valid text, with accents composed: macOS stores them apart."""
     text = name.encode("utf-8", "surrogateescape").decode("utf-8", "backslashreplace")
     return unicodedata.normalize("NFC", text)
-
-
-@lru_cache(maxsize=2)
-def _download(path: str, *version: int) -> InArchive:
-    """Open once for each process: a forked one would share its parent's place in the file."""
-    return _zip_folder(Path(path).name, zipfile.ZipFile(path), sys.maxsize)
-
-
-def _zip_folder(name: str, archive: zipfile.ZipFile, most: int) -> InArchive:
-    root = InArchive(name, "folder")
-    for info in archive.infolist():
-        path = info.orig_filename
-        if info.create_system == _MADE_ON_UNIX and not info.flag_bits & _UTF8_FLAG:
-            # macOS writes UTF-8 without setting the flag that says so.
-            path = path.encode("cp437").decode("utf-8", "surrogateescape")
-        kind: Kind = "link" if stat.S_ISLNK(info.external_attr >> 16) else "file"
-        if path.endswith(("/", "\\")):
-            kind = "folder"
-        root.add(path, kind, info.file_size, partial(_unzip, archive, info))
-        limits.check_count(f"entries in {name}", root.size, most)
-    return root
-
-
-def _unzip(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    if info.flag_bits & _ENCRYPTED_FLAG:
-        raise ValueError("it is protected by a password")
-    # zipfile bounds what it inflates only for these, and a member's stated size may be a lie.
-    if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED):
-        raise ValueError("it is not compressed with Deflate, the usual method")
-    with archive.open(info) as stream:
-        return stream.read(info.file_size + 1)
-
-
-def _tar_folder(name: str, data: bytes) -> InArchive:
-    import tarfile
-
-    # Inflating first bounds the headers too, which tarfile would read at any length.
-    if data.startswith(b"\x1f\x8b"):
-        data = zlib.decompressobj(wbits=31).decompress(data, limits.ARCHIVE_BYTES + 1)
-        limits.check_size(f"{name}, unpacked,", len(data), limits.ARCHIVE_BYTES)
-    root, view = InArchive(name, "folder"), memoryview(data)
-    try:
-        with tarfile.open(fileobj=io.BytesIO(data), mode="r:", encoding="utf-8") as archive:
-            for count, info in enumerate(archive, 1):
-                limits.check_count(
-                    f"entries in {name}", max(count, root.size), limits.ARCHIVE_ENTRIES
-                )
-                kind: Kind = "folder" if info.isdir() else "file" if info.isfile() else "link"
-                content = view[info.offset_data : info.offset_data + info.size]
-                root.add(info.name, kind, info.size, content.tobytes)
-    except (tarfile.TarError, RecursionError) as error:
-        raise ValueError(error) from None
-    return root

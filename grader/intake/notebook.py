@@ -44,16 +44,11 @@ def saved_cells(text: str, name: str) -> list[str]:
     return cells
 
 
-def cells_to_sources(cells: Sequence[str], name: str) -> tuple[Source, ...]:
-    """Return the cells that hold code, without magics, shell lines and calls of the grader."""
-    return cells_to_program(cells, name).main
-
-
 def cells_to_program(cells: Sequence[str], name: str, file: str = "") -> Program:
-    """Also return, as modules, the files that the notebook writes and then imports.
+    """Return the cells that hold code, without magics, shell lines and calls of the grader.
 
-    Any other ``%%writefile`` of Python, and always that of the assignment's own ``file``, counts
-    as an ordinary cell.
+    A file that the notebook writes and then imports becomes a module. Any other ``%%writefile`` of
+    Python, and always that of the assignment's own ``file``, counts as an ordinary cell.
     """
     has_own_check = any(re.search(r"^def check\b", cell, re.M) for cell in cells)
     converted = list(_convert(cells, name, has_own_check))
@@ -110,7 +105,9 @@ def _python(line: Line, has_own_check: bool) -> str:
         return _TIMED.sub("", line.text, count=1)
     if run := _RUN_FILE.fullmatch(line.code):
         return f"{line.indent}from {run[1]} import *{_blank(line.text)}"
-    if _NOT_PYTHON.match(line.code) or (_CHECK.fullmatch(line.code) and not has_own_check):
+    # Inside a function, `check` may well be a parameter or a local function.
+    calls_grader = _CHECK.fullmatch(line.code) and not (line.indent or has_own_check)
+    if calls_grader or _NOT_PYTHON.match(line.code):
         # An indented line may be all that its block holds.
         return (line.indent and f"{line.indent}pass") + _blank(line.text)
     return line.text

@@ -20,6 +20,8 @@ _FRESH_START = re.compile(r"(?:def|class|import) |from \S+ import ")
 _ESCAPED = re.compile(r"[ \t]*(?:[\w,]+ *= *)?(?:[!?]|%{1,2}[A-Za-z])(?:\\\n|[^\n])*\n?")
 _DEFINITION = re.compile(r"(?:async )?def (\w+)")
 _ASSIGNMENT = re.compile(r"(\w+) ?(?::[^=]+)?=(?!=)")
+# A literal or arithmetic, as in a script's `rate = 0.1` or `rate = 1 / L`, is never a function.
+_DATA = re.compile(r'[ (]*(?:[-+.\d\[{"]|(?!lambda\b)[\w.]+ ?[-+*/@])')
 _IMPORT = re.compile(r"(?:^|[:;] ?)(?:from ([\w.]+) import\b|import )([^;]*)")
 _IDLE = re.compile(r'pass|\.\.\.|[rR]?"\w*"|raise NotImplementedError\b.*|')
 
@@ -44,11 +46,13 @@ class Import(NamedTuple):
 
 @dataclass
 class Outline:
-    """A source's top level. ``written`` and ``stubs`` are names; a stub does nothing yet."""
+    """A source's top level. ``functions`` and ``stubs`` are names; a stub does nothing yet."""
 
     statements: set[str] = field(default_factory=set)
     # The last statement that gives each name a value, stubs apart.
     written: dict[str, str] = field(default_factory=dict)
+    # Those of them that may be functions.
+    functions: set[str] = field(default_factory=set)
     stubs: set[str] = field(default_factory=set)
     imports: list[Import] = field(default_factory=list)
 
@@ -108,6 +112,8 @@ def _add_statement(outline: Outline, lines: list[Line]) -> None:
     outline.statements.add(statement)
     if binding := definition or _ASSIGNMENT.match(head):
         outline.written[binding[1]] = statement
+        if definition or not _DATA.match(head, binding.end()):
+            outline.functions.add(binding[1])
 
 
 def _is_stub(lines: list[Line]) -> bool:

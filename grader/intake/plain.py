@@ -9,11 +9,12 @@ from grader.intake import limits, names
 from grader.intake.entry import Entry, Upload
 from grader.intake.files import own_children
 from grader.intake.limits import Refusal
-from grader.intake.nodes import InDownload, Node, child_named, node_at
+from grader.intake.nodes import InArchive, Node, child_named, node_at
 from grader.intake.outline import outline_of
 
 _PAPERWORK = re.compile(r"(readme|license)(\.md|\.txt|\.rst)?|requirements\.txt|venv", re.I)
 _KIT_PARTS = re.compile(r"tests?|failed|support|colab\.zip|conftest\.py|test_\w+\.py")
+_OUR_CODE_HOLDERS = ("students", "feedback.zip")
 
 
 def lone_entry(path: Path) -> Entry:
@@ -74,7 +75,7 @@ def is_one_students(children: list[Node], file: str) -> bool:
 
 def wraps_a_class(folder: Node, children: list[Node]) -> bool:
     """Whether a folder that is alone in its parent holds a class, and not its only student."""
-    if isinstance(folder, InDownload) or folder.name.lower().endswith("submissions"):
+    if isinstance(folder, InArchive) or folder.name.lower().endswith("submissions"):
         return len(children) > 1
     with_code = [c for c in children if _holds_code(c) and not _KIT_PARTS.fullmatch(c.name)]
     return len(with_code) > 2 or sum(child.kind == "folder" for child in with_code) > 1
@@ -108,9 +109,11 @@ def _is_clone(node: Node, slug: str) -> bool:
 
 
 def _is_our_output(node: Node) -> bool:
-    """Results that an earlier run wrote inside the class's folder."""
+    """Results that an earlier run wrote in the class's folder, and not beside a student's work."""
     with suppress(Refusal):
         students = child_named(node, "students")
         if students and students.kind == "folder":
-            return any(_has(student, "results.json") for student in students.children())
+            rest = [child for child in own_children(node) if child.name not in _OUR_CODE_HOLDERS]
+            has_results = any(_has(student, "results.json") for student in students.children())
+            return has_results and not any(map(_holds_code, rest))
     return False

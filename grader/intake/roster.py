@@ -12,7 +12,7 @@ from grader.errors import UserError
 from grader.intake import limits, plain
 from grader.intake.entry import Entry, Member
 from grader.intake.limits import Refusal
-from grader.intake.nodes import InDownload, Node, OnDisk
+from grader.intake.nodes import Node, OnDisk
 from grader.intake.platforms import platform_entries
 
 __all__ = ["Entry", "Member", "find_entries"]
@@ -25,8 +25,8 @@ _FOLDER_BYTES = 120
 def find_entries(path: Path | str, *, file: str = "solution.py") -> list[Entry]:
     """Return an entry for each student or group. ``file`` is the name that was asked for."""
     whole = plain.lone_entry(Path(path))
-    root = _as_folder(whole.uploads[0].node)
     try:
+        root = _as_folder(whole.uploads[0].node)
         entries = _entries_in(root, whole, file) if root.kind == "folder" else [whole]
     except Refusal as refusal:
         raise UserError(refusal.reason) from None
@@ -37,7 +37,9 @@ def find_entries(path: Path | str, *, file: str = "solution.py") -> list[Entry]:
 
 def _as_folder(node: Node) -> Node:
     if isinstance(node, OnDisk) and node.kind == "file" and node.name.lower().endswith(".zip"):
-        return InDownload(node.name, "folder", node.path)
+        from grader.intake.archives import open_download
+
+        return open_download(node)
     return node
 
 
@@ -55,9 +57,9 @@ def _wrapped_class(children: list[Node], file: str) -> list[Entry]:
     for _ in range(limits.FOLDER_DEPTH):
         # An instructor keeps the gradebook beside the download.
         inside = [child for child in children if not child.name.lower().endswith((".csv", ".xlsx"))]
-        if len(inside) != 1 or (folder := _as_folder(inside[0])).kind != "folder":
-            break
         try:
+            if len(inside) != 1 or (folder := _as_folder(inside[0])).kind != "folder":
+                break
             children = plain.class_children(folder)
         except Refusal:
             break

@@ -15,7 +15,6 @@ from grader.intake.files import File, Reader
 from grader.intake.limits import Refusal, Status
 from grader.intake.modules import Code, Library
 from grader.intake.nodes import node_at
-from grader.intake.notebook import cells_to_program
 from grader.intake.plain import lone_entry
 from grader.sandbox.program import Program
 
@@ -49,6 +48,8 @@ def read_submission(entry: Entry, *, file: str, functions: Sequence[str]) -> Sub
 
 def live_program(cells: Sequence[str], name: str, *, file: str, folder: Path) -> Program:
     """The program of a running notebook, with the modules in ``folder`` that it imports."""
+    from grader.intake.notebook import cells_to_program
+
     main = Code(PurePosixPath(name), cells_to_program(cells, name, file))
     try:
         library = Library(Reader(file), [], node_at(folder))

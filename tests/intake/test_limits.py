@@ -4,9 +4,11 @@ import io
 import stat
 import tarfile
 import zipfile
+from contextlib import suppress
 
 import pytest
 
+from grader.errors import UserError
 from grader.intake import limits
 
 WORK = "def area(r):\n    return r\n"
@@ -91,6 +93,16 @@ def test_dots_stay_within_their_student(as_zip, read_class, tmp_path):
     found = {entry.student: submission.status for entry, submission in read_class(path)}
     assert found == {"ada": "graded", "bob": "no-code", "cy": "graded"}
     assert list(tmp_path.iterdir()) == [path]
+
+
+def test_a_damaged_download_is_refused_or_read_rightly(as_zip, read_class):
+    path = as_zip({"ada.py": WORK})
+    whole = path.read_bytes()
+    for position in range(len(whole)):
+        path.write_bytes(whole[:position] + b"\xff" + whole[position + 1 :])
+        with suppress(UserError):
+            [(_, submission)] = read_class(path)
+            assert submission.reason or submission.program.main[0].text == WORK
 
 
 def test_a_damaged_archive_is_refused_or_read_rightly(as_zip, read):

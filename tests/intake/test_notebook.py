@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from grader.intake.notebook import cells_to_sources
+from grader.intake.notebook import cells_to_program
 from grader.intake.outline import logical_lines, outline_of
 from grader.intake.submission import live_program
 
@@ -37,7 +37,7 @@ def mine():
     ],
 )
 def test_what_is_not_python_is_blanked(cell, python):
-    assert [source.text for source in cells_to_sources([cell], "hw.ipynb")] == [python]
+    assert [source.text for source in cells_to_program([cell], "hw.ipynb").main] == [python]
 
 
 @pytest.mark.parametrize(
@@ -48,10 +48,12 @@ def test_what_is_not_python_is_blanked(cell, python):
         's = """\n%time\n!ls\n"""',
         "x = 1  # Why?",
         "def check(x):\n    seen.append(x)\ncheck(1)",
+        "def area(r):\n    def check(x):\n        seen.append(x)\n    check(r)",
+        "def area(r, check):\n    check(r)",
     ],
 )
 def test_python_that_looks_like_magic_is_kept(cell):
-    assert cells_to_sources([cell], "hw.ipynb")[0].text == cell
+    assert cells_to_program([cell], "hw.ipynb").main[0].text == cell
 
 
 def test_cells_are_numbered_by_their_place_in_the_notebook(as_folder, read):
@@ -88,5 +90,5 @@ FRAGMENTS = [*"\"'\\\n\n#()[]%!?:=,. ", '"""', "def f", "import ", "from ", "%%t
 def test_any_text_keeps_its_lines(text):
     assert "".join(line.text for line in logical_lines(text)) == text
     assert all(statement.strip() for statement in outline_of([text]).statements)
-    for source in cells_to_sources([text], "hw.ipynb"):
+    for source in cells_to_program([text], "hw.ipynb").main:
         assert source.text.count("\n") == text.count("\n")

@@ -122,6 +122,29 @@ def test_canvas_names(upload):
     assert {entry.submitted_at for entry in entries} == {None}
 
 
+@pytest.mark.parametrize(
+    "original",
+    [
+        "run_2027-01-02-10-00-00.txt",
+        "HW_ada_attempt_2027-01-02-10-00-00_hw.py",
+        "Ada_12_assignsubmission_file_hw.py",
+    ],
+)
+def test_one_odd_file_does_not_make_it_another_platforms_download(as_zip, original):
+    names = ["ada_4011_900001_hw.py", f"ada_4011_900002_{original}", "bo_4012_900003_hw.py"]
+    entries = find_entries(as_zip(dict.fromkeys(names, WRONG)))
+    assert [(entry.id, len(entry.uploads)) for entry in entries] == [("4011", 2), ("4012", 1)]
+
+
+@pytest.mark.parametrize(
+    ("pattern", "student"),
+    [("team_{0}_401{0}_90000{0}_hw.py", "team_{}"), ("s{0}_401{0}_90000{0}_2027{0}_hw.py", "s{}")],
+)
+def test_numbers_in_every_canvas_name_are_not_taken_for_ids(as_zip, pattern, student):
+    entries = find_entries(as_zip({pattern.format(n): WRONG for n in "123"}))
+    assert [(e.student, e.id) for e in entries] == [(student.format(n), f"401{n}") for n in "123"]
+
+
 def test_moodle_names(upload):
     names = [
         "Sam Sample_12_assignsubmission_file/hw.py",

@@ -1,10 +1,9 @@
 """Who is in a plain folder or zip."""
 
-import multiprocessing
-import pickle
-from concurrent.futures import ProcessPoolExecutor
-from functools import partial
+import os
+import resource
 
+import psutil
 import pytest
 
 from grader.errors import UserError
@@ -33,6 +32,10 @@ LAYOUTS = {
     "earlier results": (
         ["ada.py", "out/students/ada/results.json", "out/students/ada/failed/gd.py"],
         ["ada"],
+    ),
+    "a student's own results": (
+        ["ada.py", "bob/hw.py", "bob/students/hw/results.json"],
+        ["ada", "bob"],
     ),
 }
 
@@ -67,16 +70,39 @@ def test_accents_survive_a_zip_made_on_a_mac(as_zip):
     assert [entry.student for entry in find_entries(path)] == ["ada", "Zoë"]
 
 
-@pytest.mark.parametrize("method", multiprocessing.get_all_start_methods()[:2])
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-def test_other_processes_read_one_zip_at_once(as_zip, method):
-    texts = [f"{WORK}x = {number}\n" for number in range(200)]
-    entries = find_entries(as_zip({f"s{n:03}.py": text for n, text in enumerate(texts)}))
-    assert len(pickle.dumps(entries[0])) < 1000
-    read = partial(read_submission, file="solution.py", functions=["area"])
-    assert read(entries[0]).status == "graded"
-    with ProcessPoolExecutor(2, multiprocessing.get_context(method)) as pool:
-        assert [each.program.main[0].text for each in pool.map(read, entries)] == texts
+def test_jobs_read_a_large_class_at_once_with_few_open_files(grader, upload, tmp_path):
+    # Nobody has code, so nothing runs. The note shows whose file a job read.
+    files = {f"s{number:03}": f"essay{number:03}.pdf" for number in range(300)}
+    path = upload({f"{student}.zip": {essay: b""} for student, essay in files.items()})
+
+    def allow_few():
+        resource.setrlimit(resource.RLIMIT_NOFILE, (64, 64))
+
+    out = tmp_path / "out"
+    run = grader("grade", "convex-gd", path, "--out", out, "--jobs", 3, preexec_fn=allow_few)
+    assert run.returncode == 0, run.stderr
+    rows = (out / "grades.csv").read_text("utf-8").splitlines()[1:]
+    for (student, essay), row in zip(files.items(), rows, strict=True):
+        assert f"no Python code in {student}.zip/{essay}" in row
+
+
+def test_no_zip_stays_open(as_zip, read_class):
+    path = as_zip({"ada.py": WORK, "bob.zip": {"hw.py": WORK}})
+    entries = read_class(path)
+    assert [submission.status for _, submission in entries] == ["graded"] * 2
+    assert str(path.resolve()) not in [file.path for file in psutil.Process().open_files()]
+
+
+@pytest.mark.parametrize("is_deleted", [False, True])
+def test_a_download_replaced_during_a_run_gives_nobody_anothers_work(as_zip, is_deleted):
+    path = as_zip({"ada.py": WORK, "bob.py": WORK + "x = 1"})
+    ada, _ = find_entries(path)
+    as_zip({"bob.py": WORK + "x = 1", "ada.py": WORK})
+    os.utime(path, (0, 0))
+    if is_deleted:
+        path.unlink()
+    with pytest.raises(UserError, match="changed while it was being graded"):
+        read_submission(ada, file="solution.py", functions=["area"])
 
 
 @pytest.mark.parametrize(

@@ -61,6 +61,11 @@ GRADED = {
     "kit, work among the tests": (KIT | {"tests/mine.py": WORK}, "tests/mine.py"),
     "own tests": ({"hw.py": WORK, "test_hw.py": DRAFT}, "hw.py"),
     "script that tries it": ({"hw.py": WORK, "demo.py": "from hw import *"}, "hw.py"),
+    "script with variables of those names": (
+        {"hw.py": WORK, "plots.py": "area = 0.1\nvolume = []\nvolume = area * max(1, 2)\n"},
+        "hw.py",
+    ),
+    "made by a call": ({"solution.py": STARTER, "hw.py": "area = make(2)  # Disc\n"}, "hw.py"),
     "copies": ({"solution.py": WORK, "copy/a.py": "# Mine\r\n" + WORK}, "solution.py"),
     "exported notebook": ({"hw.py": WORK, "hw.ipynb": ["%pip list", AREA, VOLUME]}, "hw.py"),
     "earlier part of the same": ({"solution.py": AREA, "full.py": WORK}, "full.py"),

@@ -13,8 +13,13 @@ def platform_entries(children: list[Node]) -> list[Entry]:
     A file that somebody added by hand becomes an entry of its own.
     """
     # Canvas comes last because its names are the least distinctive.
-    for platform in (gradescope, moodle, blackboard, brightspace, canvas):
-        pieces, others = platform.split(children)
-        if pieces:
-            return latest_attempts(pieces) + [plain_entry(node) for node in others]
-    return []
+    platforms = (gradescope, moodle, blackboard, brightspace, canvas)
+    entries: list[Entry] = []
+    for pieces, others in (platform.split(children) for platform in platforms):
+        # One student's file may happen to bear another platform's kind of name.
+        explains_most = len(pieces) >= len(others)
+        if pieces and (explains_most or not entries):
+            entries = latest_attempts(pieces) + [plain_entry(node) for node in others]
+            if explains_most:
+                break
+    return entries

@@ -1,7 +1,7 @@
 """Canvas: NAME[_LATE]_USER_FILE_ORIGINAL, or [LATE_]anon_ID_FILE_ORIGINAL."""
 
 import re
-from statistics import median
+from collections import Counter
 
 from grader.intake.entry import Entry, Upload
 from grader.intake.nodes import Node
@@ -16,10 +16,12 @@ _AFTER_NAME = re.compile(
 
 
 def split(children: list[Node]) -> Split:
-    readings = [_readings(child.name) for child in children]
+    readings = _without_group_numbers([_readings(child.name) for child in children])
     firsts = [found[0] for found in readings if found]
     if not firsts or 2 * len(firsts) < len(children):
         return [], children
+    from statistics import median
+
     # A course's ids have much the same length, which tells them from the 1 in "team_1".
     usual = {part: median(len(found[part] or "") for found in firsts) for part in ("id", "file")}
 
@@ -47,9 +49,23 @@ def _readings(name: str) -> list[re.Match[str]]:
     return list(_AFTER_NAME.finditer(name))
 
 
+def _without_group_numbers(readings: list[list[re.Match[str]]]) -> list[list[re.Match[str]]]:
+    """Where most of the class would be called "team", the 1 in "team_1" is part of the name."""
+    owners = {(_name(found[0]), found[0]["id"]) for found in readings if found}
+    uses = Counter(name for name, _ in owners)
+    shared = {name for name, count in uses.items() if count > max(1, len(owners) / 2)}
+    return [
+        found[1:] if len(found) > 1 and _name(found[0]) in shared else found for found in readings
+    ]
+
+
+def _name(found: re.Match[str]) -> str:
+    return found.string[: found.start()]
+
+
 def _piece(node: Node, found: re.Match[str]) -> Entry:
     is_anonymous = found.re is _ANONYMOUS
-    name = f"anon_{found['id']}" if is_anonymous else node.name[: found.start()] or found["id"]
+    name = f"anon_{found['id']}" if is_anonymous else _name(found) or found["id"]
     part = "original" if found["file"] else "typed"
     return Entry(
         name,
