@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from grader.assignment.schema import Late
 from grader.batch.lateness import in_policy_zone, late_adjustment, time_text
-from grader.intake.roster import Entry
-from grader.judge.grade import total
+from grader.intake.entry import Entry
+from grader.judge.grade import Grade, total
 from grader.reports.record import Adjustment, Record
 
 
@@ -54,11 +54,22 @@ def adjusted(
             adjustments.append(Adjustment(max(ruling.points, total([0, -score()])), reason))
         else:
             attention.append(f"Line {ruling.line} of --adjust has points but no score to add to.")
+    if record.grade and all(ruling.score is None for ruling in rulings):
+        attention += _doubts(record.grade)
     if record.grade and score() > record.grade.max_score:
         attention.append("The adjusted score is above the maximum.")
     return replace(
         record, score=score() if decided else None, adjustments=adjustments, attention=attention
     )
+
+
+def _doubts(grade: Grade) -> list[str]:
+    """Why a 0 may come from what was uploaded, and not from the student's work."""
+    if not any(function.started for function in grade.functions):
+        return ["None of the assignment's functions is written. Is this the right file?"]
+    if grade.score == 0 and grade.notes:
+        return [f"No points, and some of the code did not load: {grade.notes[0]}"]
+    return []
 
 
 def _lateness(

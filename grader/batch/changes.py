@@ -1,5 +1,6 @@
 """Whose points moved since the last run that finished, and why."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
@@ -29,8 +30,8 @@ def changes_since_last_run(out: Path, finished: Sequence[Finished]) -> Iterator[
         before = msgspec.json.decode((out / SCORES).read_bytes(), type=dict[str, Standing])
     except (FileNotFoundError, msgspec.DecodeError):
         return
-    for folder, new in _standings(finished).items():
-        old = before.pop(folder, None)
+    for student, new in _standings(finished).items():
+        old = before.pop(student, None)
         if old is None:
             yield Change(new.student, new.id, None, new.score, new.status, "new submission")
         elif (old.score, old.status) != (new.score, new.status):
@@ -44,10 +45,14 @@ def remember_scores(out: Path, finished: Sequence[Finished]) -> None:
 
 
 def _standings(finished: Sequence[Finished]) -> dict[str, Standing]:
-    return {
-        f.row.folder: Standing(f.row.student, f.row.id, f.row.status, f.row.score, f.inputs)
-        for f in finished
-    }
+    """By id where there is one, since a student's folder changes when a namesake comes or goes."""
+    uses = Counter(student.row.id for student in finished)
+    standings = {}
+    for student in finished:
+        row = student.row
+        key = f"id/{row.id}" if row.id and uses[row.id] == 1 else row.folder
+        standings[key] = Standing(row.student, row.id, row.status, row.score, student.inputs)
+    return standings
 
 
 def _why(old: Standing, new: Standing) -> str:

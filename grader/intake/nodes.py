@@ -93,7 +93,7 @@ def child_named(folder: Node, name: str) -> Node | None:
 @contextmanager
 def reading(name: str, *damage: type[Exception]) -> Iterator[None]:
     """Turn a failure to read into a refusal. ``damage`` adds a format's own errors."""
-    errors = (OSError, ValueError, *damage)
+    errors: tuple[type[Exception], ...] = (OSError, ValueError, *damage)
     try:
         yield
     except errors as error:

@@ -12,7 +12,7 @@ from grader.batch.lateness import late_adjustment
 from grader.batch.rulings import rulings_for
 from grader.batch.times import parse_time
 from grader.errors import UserError
-from grader.intake.roster import Entry
+from grader.intake.roster import Entry, Member
 from grader.judge import grade
 from grader.reports.record import Record
 
@@ -22,6 +22,7 @@ CLASS = [
     Entry("Zoë Example", "1", "Zoë Example"),
     Entry("Bo Sample", "02", "Bo Sample-02"),
     Entry("Bo Sample", "03", "Bo Sample-03"),
+    Entry("Cy & Di", "4 & 5", "Cy & Di", members=(Member("Cy", "4"), Member("Di", "5"))),
 ]
 EIGHTY = grade.Grade(
     "Homework",
@@ -114,6 +115,23 @@ def test_without_a_time_a_student_is_flagged_and_loses_nothing(entry, flagged):
     assert (record.score, bool(record.attention)) == (80, flagged)
 
 
+def test_a_zero_that_may_be_the_uploads_fault_is_flagged(course, answers):
+    course.hand_in(
+        {
+            "last week.py": "def fibonacci(n):\n    return n\n",
+            "no helper.py": "from util import root\n" + answers.one.replace("T**0.5", "root(T)"),
+            "settled.py": "x = 1\n",
+            "wrong.py": answers.wrong,
+        }
+    )
+    course.grade("--adjust", course.sheet("student,score\nsettled,0\n"))
+    assert set(course.scores().values()) == {0}
+    last_week, no_helper, settled, wrong = (row["note"] for row in course.rows())
+    assert "right file" in last_week
+    assert "util" in no_helper
+    assert settled == wrong == ""
+
+
 def test_points_alone_do_not_settle_a_student_without_a_grade():
     record = adjusted(Record("a", "ambiguous"), Entry("a"), [Ruling(2, points=5)], None)
     assert record.score is None
@@ -139,6 +157,7 @@ def read(tmp_path):
         ("id\tpoints\n3\t+2.5", "Bo Sample-03"),
         ("student,id,points\nBo Sample,02,2.5", "Bo Sample-02"),
         ("student,points\nBo Sample-02,2.5", "Bo Sample-02"),
+        ("student,points\nCy & Di,2.5", "Cy & Di"),
     ],
 )
 def test_a_sheet_is_read_as_people_save_it(read, text, folder):
@@ -160,6 +179,11 @@ def test_a_sheet_is_read_as_people_save_it(read, text, folder):
         ("student,points\n,1", "names no student"),
         ("student,points,note\nZoë Example,,Hello", "changes nothing"),
         ('student,points,note\nZoë Example,1,"Hello\nid,2,', "line 2: a quotation mark"),
+        ("student,submitted\nNobody,2030-03-20", 'no submission is from "Nobody"'),
+        ("student,days\nDi,2", 'with a group. Write "Cy & Di"'),
+        ("id,days\n4,2", 'with a group. Write "Cy & Di"'),
+        ("id,due\n1,2029-03-20", "Check its year"),
+        ("id,due\n1,30/03/20", "Check its year"),
         ("id,score\n1,-1", "negative"),
         ("id,score\n1,1\n1,2", "line 3: .* more than one score"),
         ("id,due,days\n1,2030-03-20,2", "more than one deadline"),

@@ -53,6 +53,25 @@ def test_canvas(own_course, answers):
     assert "does not hold this run's scores" in course.grade()
 
 
+def test_a_canvas_groups_other_members_are_not_said_to_have_sent_nothing(course, answers):
+    course.download(
+        {"team1_101_9001_solution.py": answers.one, "madeupcy_104_9004_solution.py": answers.one}
+    )
+    printed = course.grade("--gradebook", course.sheet(CANVAS), "--column", "homework")
+    assert canvas_grades(course) == {"101": answers.one_score, "104": answers.one_score}
+    assert "individually (1): team1, by Exämple, Zoë" in printed
+    assert "Sent nothing, or are in one of those groups (3)" in printed
+
+
+def test_a_namesakes_arrival_moves_nobodys_points(course, answers):
+    files = {"samplebo_102_9002_solution.py": answers.one}
+    course.download(files)
+    course.grade()
+    course.download(files | {"samplebo_103_9003_solution.py": answers.wrong})
+    course.grade()
+    assert [(r["id"], r["why"]) for r in course.rows("changes.csv")] == [("103", "new submission")]
+
+
 def test_moodle(course, answers):
     course.download(
         {

@@ -81,6 +81,19 @@ def test_a_canvas_id_that_is_not_in_the_sheet_never_falls_to_a_namesake(filled):
     assert "Matched nobody" in notices
 
 
+@pytest.mark.parametrize(("known", "grades"), [("a", ["1.00"]), ("other", ["1.00", "2.00"])])
+def test_a_name_yields_to_another_id_where_the_sheet_has_such_ids(filled, known, grades):
+    sheet = CANVAS_TOP + "Ada Example,1,a,S,\nBo Sample,2,b,S,"
+    ada, stranger = Member("Ada Example", known), Member("Bo Sample", "b99")
+    for entries in (
+        [Entry(m.name, m.id, platform="gradescope", members=(m,)) for m in (ada, stranger)],
+        [Entry(m.name, m.id, platform="blackboard") for m in (ada, stranger)],
+    ):
+        lines, notices = filled(sheet, list(zip(entries, (1, 2), strict=True)))
+        assert [line.split(",")[-1] for line in lines[2:]] == grades
+        assert ("Matched nobody in the gradebook (1): Bo Sample" in notices) == (len(grades) == 1)
+
+
 def test_a_moodle_team_is_not_taken_for_the_participant_with_its_number(filled):
     rows = [
         "Participant 1,A,Red,,100,Yes",

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from decimal import ROUND_HALF_UP, Decimal
 
-from grader.intake.roster import Entry
+from grader.intake.entry import Entry
 from grader.reports.gradebook.matching import Directory
 from grader.reports.gradebook.sheet import Gradebook, Person
 from grader.reports.names import label
@@ -16,6 +16,11 @@ Scores = Sequence[tuple[Entry, float | None]]
 # Names under the heading that says what happened to them.
 Lists = dict[str, list[str]]
 
+CANVAS_GROUPS = (
+    "Groups, it seems, of which the download names one member. Canvas gives the imported score "
+    "to the others too, unless the assignment grades them individually"
+)
+
 
 def fill(
     gradebook: Gradebook, scores: Scores, max_score: float, *, overwrite: bool
@@ -23,11 +28,12 @@ def fill(
     """Return the sheet to import and the notices that go with it."""
     lists: Lists = defaultdict(list)
     claims = _claims(gradebook, scores, lists)
+    unclaimed = "Sent nothing" + (", or are in one of those groups" * (CANVAS_GROUPS in lists))
     rows = [gradebook.table.header, *gradebook.rows_under_header]
     filled, mark = 0, _decimal_mark(gradebook)
     for position, person in enumerate(gradebook.people):
         cells, name = list(person.cells), label(person.name, person.id)
-        score = _sole_score(person, claims[position])
+        score = _sole_score(person, claims[position] or [unclaimed])
         if isinstance(score, str):
             lists[score].append(name)
         else:
@@ -58,13 +64,16 @@ def fill(
 
 def _claims(gradebook: Gradebook, scores: Scores, lists: Lists) -> dict[int, list[float | str]]:
     """For each row, the scores that may be its own, or why there is none."""
-    directory = Directory(gradebook)
+    directory = Directory(gradebook, [entry for entry, _ in scores])
     claims: dict[int, list[float | str]] = defaultdict(list)
     for entry, score in scores:
         for name, positions in directory.find(entry):
             if not positions:
                 lists["Matched nobody in the gradebook"].append(name)
             for position in positions:
+                if directory.is_canvas_group(entry, position):
+                    member = gradebook.people[position].name
+                    lists[CANVAS_GROUPS].append(f"{entry.student}, by {member}")
                 if len(positions) > 1:
                     claims[position].append(f"Not filled in, as any could be {name}")
                 else:
@@ -76,8 +85,6 @@ def _sole_score(person: Person, claims: list[float | str]) -> float | str:
     """The row's score, or the heading under which to list it."""
     if person.closed:
         return f"{person.closed}, and left alone"
-    if not claims:
-        return "Sent nothing"
     return claims[0] if len(claims) == 1 else "Not filled in, as several submissions match"
 
 
