@@ -24,6 +24,7 @@ class Answers:
     def __init__(self, folder):
         functions = yaml.safe_load((folder / "assignment.yaml").read_text("utf-8"))["functions"]
         worth = {name: sum(t["points"] for t in f["tests"]) for name, f in functions.items()}
+        self.worth = worth
         self.one_score = worth["step_size"]
         self.two_score = worth["step_size"] + worth["iterations_needed"]
 

@@ -5,16 +5,20 @@ import signal
 import subprocess
 import sys
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
 import pytest
 
+from grader.batch.folder import occupied
 from grader.batch.jobs import Died, run_tasks
 
-# Slow enough that a run can be caught in the middle.
-SLOWLY = "sum(range(5_000_000))\n"
+
+def as_in_a_terminal():
+    os.setsid()
+    # A shell that starts the tests in the background has them ignore Ctrl-C.
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
 
 
 @pytest.fixture
@@ -24,7 +28,7 @@ def start(course):
     def start(*options):
         command = [Path(sys.executable).with_name("grader"), *map(str, course.arguments(*options))]
         pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
-        started.append(psutil.Popen(command, start_new_session=True, **pipes))
+        started.append(psutil.Popen(command, preexec_fn=as_in_a_terminal, **pipes))
         return started[-1]
 
     yield start
@@ -44,6 +48,14 @@ def finished(course):
     return len(list(course.out.glob("students/*/results.json")))
 
 
+def jobs_of(run):
+    """A job is a fork of the run that leads its own session."""
+    with suppress(psutil.NoSuchProcess, ProcessLookupError):
+        leaders = [child for child in run.children() if os.getsid(child.pid) == child.pid]
+        return [child for child in leaders if child.cmdline() == run.cmdline()]
+    return []
+
+
 def has_ended(process):
     try:
         return process.status() == psutil.STATUS_ZOMBIE
@@ -52,15 +64,16 @@ def has_ended(process):
 
 
 @pytest.fixture
-def slow_class(course, answers):
-    course.hand_in({f"s{number}.py": SLOWLY + answers.one for number in range(6)})
+def endless(answers):
+    """An answer that holds its job until every function has run out of time."""
+    return "".join(f"def {name}(*_):\n    while True:\n        pass\n" for name in answers.worth)
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])
-@pytest.mark.usefixtures("slow_class")
-def test_stopping_leaves_no_process_and_loses_no_grade(course, answers, start, how):
+def test_stopping_leaves_no_process_and_loses_no_grade(course, answers, start, endless, how):
+    course.hand_in({"a.py": answers.one, "b.py": answers.one, "c.py": endless, "d.py": endless})
     run = start("--jobs", 2)
-    wait_until(lambda: finished(course))
+    wait_until(lambda: finished(course) == 2)
     descendants = run.children(recursive=True)
     os.killpg(run.pid, how)
     _, errors = run.communicate()
@@ -68,36 +81,39 @@ def test_stopping_leaves_no_process_and_loses_no_grade(course, answers, start, h
     assert len(descendants) > 2
     assert "Traceback" not in errors
 
-    kept = len(list(course.out.glob("students/*/grade.json")))
-    assert 0 < kept < 6
-    assert f"{kept} unchanged" in course.grade()
-    assert list(course.scores().values()) == [answers.one_score] * 6
+    assert finished(course) == 2
+    course.hand_in({"c.py": answers.one, "d.py": answers.one})
+    assert "2 now, 2 unchanged" in course.grade()
+    assert list(course.scores().values()) == [answers.one_score] * 4
 
 
-@pytest.mark.usefixtures("slow_class")
-def test_a_job_that_dies_costs_one_student_one_run(course, answers, start):
+def test_a_job_that_dies_costs_one_student_one_run(course, answers, start, endless):
+    course.hand_in({"a.py": endless, "b.py": answers.one})
     run = start("--jobs", 1)
-    wait_until(lambda: finished(course))
-    (job,) = run.children()
+    wait_until(lambda: jobs_of(run))
+    (job,) = jobs_of(run)
     job.kill()
     run.communicate()
 
     assert run.returncode == 1
-    (failed,) = [row for row in course.rows() if row["status"] != "graded"]
-    assert (failed["status"], failed["score"]) == ("grader-error", "")
-    assert course.results(failed["folder"])["score"] is None
-    course.grade()
-    assert list(course.scores().values()) == [answers.one_score] * 6
+    assert course.scores() == {"a": None, "b": answers.one_score}
+    assert course.rows()[0]["status"] == "grader-error"
+    assert course.results("a")["score"] is None
+    course.hand_in({"a.py": answers.one})
+    assert "1 now, 1 unchanged" in course.grade()
+    assert list(course.scores().values()) == [answers.one_score] * 2
 
 
-@pytest.mark.usefixtures("slow_class")
 def test_two_runs_into_one_folder_take_turns(course, answers, start):
-    runs = [start(), start()]
+    course.hand_in({"a.py": answers.one, "b.py": answers.one})
+    with occupied(course.out, print):
+        runs = [start(), start()]
+        assert all("Waiting for another run" in run.stdout.readline() for run in runs)
     printed = "".join(run.communicate()[0] for run in runs)
     assert [run.returncode for run in runs] == [0, 0]
-    assert "6 now, 0 unchanged" in printed
-    assert "0 now, 6 unchanged" in printed
-    assert list(course.scores().values()) == [answers.one_score] * 6
+    assert "2 now, 0 unchanged" in printed
+    assert "0 now, 2 unchanged" in printed
+    assert list(course.scores().values()) == [answers.one_score] * 2
 
 
 def test_a_folder_that_cannot_be_written_stops_the_run_with_one_line(course, answers):

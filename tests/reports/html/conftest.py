@@ -20,6 +20,8 @@ def browser():
 def page(browser):
     problems = []
     with browser.new_context(offline=True, locale="en-US") as context:
+        # On a busy machine, the default of 30 seconds is short for a page of 2,000 students.
+        context.set_default_timeout(180_000)
         page = context.new_page()
         page.on("pageerror", problems.append)
         page.on("console", lambda message: problems.append(message.text))
