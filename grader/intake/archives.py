@@ -47,8 +47,12 @@ class _Reopened(io.RawIOBase):
 
     def seek(self, offset: int, whence: int = os.SEEK_SET) -> int:
         size, _ = self._version
-        self._position = offset + (0, self._position, size)[whence]
-        return self._position
+        position = offset + (0, self._position, size)[whence]
+        if position < 0:
+            # As from a real file. It is how zipfile learns that one is too short for a record.
+            raise OSError("it is damaged")
+        self._position = position
+        return position
 
     def readinto(self, buffer: Any) -> int:
         with suppress(FileNotFoundError), open(self._path, "rb") as stream:

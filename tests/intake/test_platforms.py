@@ -174,10 +174,13 @@ def test_gradescope_groups_times_and_gaps(upload, read_class):
     assert group.submitted_at == datetime(2027, 1, 2, 4, tzinfo=timezone.utc)
 
 
-def test_damaged_gradescope_metadata_stops_the_run(upload):
-    files = {"submission_metadata.yml": "submission_1:\n  :submitters: [", "submission_1/a.py": ""}
-    with pytest.raises(UserError, match="damaged at submission_1"):
-        find_entries(upload(files))
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [("submission_1:\n  :submitters: [", "damaged at submission_1"), ("", "names no submission")],
+)
+def test_damaged_gradescope_metadata_stops_the_run(upload, text, complaint):
+    with pytest.raises(UserError, match=complaint):
+        find_entries(upload({"submission_metadata.yml": text, "submission_1/a.py": ""}))
 
 
 ATTEMPTS = [

@@ -107,9 +107,14 @@ def test_a_download_replaced_during_a_run_gives_nobody_anothers_work(as_zip, is_
 
 @pytest.mark.parametrize(
     ("name", "message"),
-    [("nowhere", "does not exist"), ("empty", "no submissions"), ("cut.zip", "cannot be read")],
+    [
+        ("nowhere", "does not exist"),
+        ("empty", "no submissions"),
+        ("empty.zip", "no submissions"),
+        ("cut.zip", "cannot be read: File is not a zip file"),
+    ],
 )
 def test_bad_input_gets_one_line(as_folder, name, message):
-    folder = as_folder({"empty/.DS_Store": b"", "cut.zip": b"PK\3\4"})
+    folder = as_folder({"empty/.DS_Store": b"", "empty.zip": {}, "cut.zip": b"PK\3\4"})
     with pytest.raises(UserError, match=message):
         find_entries(folder / name)

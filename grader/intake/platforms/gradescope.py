@@ -22,6 +22,8 @@ def split(children: list[Node]) -> Split:
     with reading(_METADATA):
         text = metadata.read(2 * limits.ALL_READ_BYTES).decode("utf-8-sig")
     _, *sections = _HEADING.split(text.replace("\r\n", "\n"))
+    if not sections and any(name.startswith("submission_") for name in nodes):
+        raise UserError(f"{_METADATA} names no submission. Export the class again.")
     pieces = [
         _piece(name, _fields(name, section), nodes.pop(name, None))
         for name, section in zip(sections[::2], sections[1::2], strict=True)
