@@ -18,17 +18,31 @@ MAX_DEPTH = 30
 # Counted with aliases expanded, so that a few nested ones cannot fill the memory.
 MAX_VALUES = 200_000
 
-_FLOAT = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)[eE][-+]?\d+$")
+_FLOAT = re.compile(r"[-+]?((\d+\.?\d*|\.\d+)[eE][-+]?\d+|\.\d+)$")
 # Causes of syntax errors that are hard to see in an editor.
 _ADVICE = [
     (rb"(?m)^ *\t", "indent with spaces, not tabs"),
     (rb"(?m)(^ *|:)\xc2\xa0", "replace the no-break spaces with ordinary ones"),
     (rb"\A\s*```", "remove the ``` lines around the text"),
 ]
+# What the parser's own words usually mean.
+_MEANINGS = {
+    "mapping values": "put text that holds ': ' in 'single quotes', or check the indentation",
+    "cannot start any token": "put text that begins with `, @ or % in 'single quotes'",
+    "escape character": "put text with backslashes in 'single quotes'",
+    "expected key": "check the indentation, and quote text that begins with [, { or a quote",
+    "another document": "remove the --- line",
+}
 
 
 class _Loader(yaml.CSafeLoader):
-    """Reads 1e-9 as the number that it is, which YAML 1.1 does not."""
+    """Reads 1e-9 and -.5 as the numbers that they are, which YAML 1.1 does not."""
+
+    def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
+        try:
+            return super().construct_object(node, deep)
+        except ValueError as error:  # Such as 30 February.
+            raise _refusal(node.start_mark, str(error)) from None
 
 
 class Dumper(yaml.SafeDumper):
@@ -73,12 +87,12 @@ def read_document(path: Path) -> Document:
         return Document(path, loader.construct_document(root), lines)
     except yaml.MarkedYAMLError as error:
         line = error.problem_mark.line + 1 if error.problem_mark else 1
-        advice = next((f"; {say}" for sign, say in _ADVICE if re.search(sign, content)), "")
-        raise UserError(f"{path}, line {line}: {error.problem}{advice}") from None
+        advice = [say for sign, say in _ADVICE if re.search(sign, content)]
+        advice += [say for words, say in _MEANINGS.items() if words in str(error.problem)]
+        message = "; ".join([str(error.problem), *advice[:1]])
+        raise UserError(f"{path}, line {line}: {message}") from None
     except yaml.YAMLError:
         raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from None
-    except ValueError as error:
-        raise UserError(f"{path}: {error}") from None
 
 
 def _refusal(mark: Any, problem: str) -> yaml.MarkedYAMLError:
@@ -95,10 +109,23 @@ def _limit_depth(content: bytes) -> None:
             raise _refusal(event.start_mark, f"nested more than {MAX_DEPTH} deep")
 
 
+def _refuse_split_text(node: yaml.CollectionNode) -> None:
+    """Between braces or brackets a comma ends a value, also in ``max(a, b)`` or a sentence."""
+    is_mapping = isinstance(node, yaml.MappingNode)
+    for key, value in node.value if is_mapping else ((None, item) for item in node.value):
+        if isinstance(value, yaml.ScalarNode) and not value.style:
+            unclosed = value.value.count("(") > value.value.count(")")
+            if unclosed or (key and " " in key.value and not value.value):
+                problem = "between { } or [ ], put text that holds a comma in 'single quotes'"
+                raise _refusal(value.start_mark, problem)
+
+
 def _index(node: yaml.Node, location: Location, lines: dict[Location, int]) -> None:
     if len(location) > MAX_DEPTH or len(lines) > MAX_VALUES:
         raise _refusal(node.start_mark, f"aliases expand past {MAX_VALUES:,} values or too deep")
     lines.setdefault(location, node.start_mark.line + 1)
+    if isinstance(node, yaml.CollectionNode) and node.flow_style:
+        _refuse_split_text(node)
     if isinstance(node, yaml.SequenceNode):
         for position, item in enumerate(node.value):
             _index(item, (*location, position), lines)

@@ -8,7 +8,7 @@ import ast
 import builtins
 import importlib.util
 import sys
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -34,7 +34,9 @@ class Modules:
         except UserError:
             raise
         except Exception as error:
-            raise UserError(f"loading {module_name} raised {error!r}") from error
+            modules._loaded.pop(module_name, None)
+            message = f"loading {module_name} raised {type(error).__name__}: {error}"
+            raise UserError(message) from error
         if not callable(found := getattr(module, attribute, None)):
             names = [key for key, value in vars(module).items() if callable(value)]
             raise UserError(f"{module_name} has no {attribute!r}{nearest(attribute, names)}")
@@ -46,6 +48,7 @@ class Modules:
         if not match:
             raise UserError(f"{name!r} is not of the form module:function")
         origin, module_name, attribute = match.groups()
+        module_name = module_name.removesuffix(".py")
         if origin and origin not in self._origins:
             # A kit carries the modules of borrowed functions in a folder of the lender's name.
             carried = self.folder / origin
@@ -96,6 +99,11 @@ class Modules:
                 waiting += _imports(path, current if path.name == "__init__.py" else parent)
         return found
 
+    def own_files(self, names: Iterable[str]) -> set[Path]:
+        """The files that these module:function names need, but for those of borrowed functions."""
+        resolved = map(self.resolve, names)
+        return {path for home, module, _ in resolved if home is self for path in self.files(module)}
+
     def _is_package(self, name: str) -> bool:
         return any(self.folder.joinpath(*name.split(".")).glob("*.py"))
 
@@ -123,8 +131,12 @@ def _absolute(name: str, level: int, package: str) -> str:
 
 
 def _imports(path: Path, package: str) -> list[str]:
+    try:
+        tree = ast.parse(path.read_bytes(), path)
+    except SyntaxError as error:
+        raise UserError(f"{path}, line {error.lineno}: {error.msg}") from None
     names = []
-    for node in ast.walk(ast.parse(path.read_bytes(), path)):
+    for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             names += [alias.name for alias in node.names]
         elif isinstance(node, ast.ImportFrom):

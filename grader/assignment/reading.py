@@ -11,13 +11,29 @@ import msgspec
 from grader.assignment.borrowing import borrow_functions
 from grader.assignment.document import Document, Location, nearest, read_document
 from grader.assignment.locate import SPEC_FILE
-from grader.assignment.schema import PYTHON_NAME, Expect, Function, Spec
+from grader.assignment.schema import OUTCOME_NAMES, PYTHON_NAME, Expect, Function, Spec
 from grader.assignment.signature import parse_signature
 
-_RESERVED = {
-    *("answer", "because", "public", "hidden", "where"),
-    *("result", "expected", "trace", "passed", "raised"),
+_RESERVED = {"answer", "because", "public", "hidden", "where", *OUTCOME_NAMES}
+# msgspec's words, and the YAML writer's.
+_WORDS = {
+    "Object missing required field": "missing the key",
+    "`object`": "a mapping",
+    "`object | null`": "a mapping",
+    "`array`": "a list in [ ]",
+    "`str`": "text",
+    "`float`": "a number",
+    "`int`": "a whole number",
+    "`bool`": "true or false",
+    "`null`": "nothing",
 }
+_FORMS = {
+    "due": "write it with its time and zone, like 2030-03-15T23:59:00-05:00",
+    "file": "it must be a name that Python can import, like homework_1.py",
+}
+_TIME = re.compile(r"([T ]\d\d:\d\d)(:\d\d)? ?(Z|[-+]\d\d:\d\d)$")
+# What double quotes make of \alpha, \beta, \eta, \frac, \rho, \theta, \nabla and their like.
+_ESCAPED_MATHS = re.compile(r"[\a\b\v\f\r\x1b\u2028]|[^\n\t]\t[a-z]|\nabla\b")
 
 
 def read_spec(folder: Path) -> Spec:
@@ -26,10 +42,15 @@ def read_spec(folder: Path) -> Spec:
 
 def spec_of(document: Document) -> Spec:
     data = borrow_functions(document)
+    match data:
+        case {"late": {"due": str(due)} as late}:
+            # YAML reads a time as such only if it has seconds.
+            late["due"] = _TIME.sub(lambda time: f"{time[1]}{time[2] or ':00'}{time[3]}", due)
     try:
         spec = msgspec.convert(data, Spec)
     except msgspec.ValidationError as error:
         raise document.error(*_explain(data, msgspec.inspect.type_info(Spec), (), error)) from None
+    _check_prose(document, ("introduction",), spec.introduction)
     for name, function in spec.functions.items():
         _check_function(document, name, function)
     return spec
@@ -61,10 +82,17 @@ def _explain(data: Any, shape: Any, at: Location, error: Exception) -> tuple[Loc
                 msgspec.convert(value, kind)
             except msgspec.ValidationError as inner:
                 return _explain(value, inspect.type_info(kind), (*at, key), inner)
-    message = re.sub(r" - at `.*", "", str(error)).replace("`object`", "a mapping")
-    message = message.replace("Object missing required field", "missing the key")
     subject = next((key for key in reversed(at) if isinstance(key, str)), "the file")
-    return at, f"{subject}: {message[0].lower()}{message[1:]}"
+    return at, f"{subject}: {_FORMS.get(subject) or _reworded(error)}"
+
+
+def _reworded(error: Exception) -> str:
+    message = re.sub(r" - at `.*", "", str(error))
+    if re.match(r"Expected `str`, got `(?!null)", message):
+        message += "; put it in 'single quotes'"
+    for theirs, ours in _WORDS.items():
+        message = message.replace(theirs, ours)
+    return message[0].lower() + message[1:]
 
 
 def _struct(shape: Any) -> Any:
@@ -93,7 +121,10 @@ def _check_function(document: Document, name: str, function: Function) -> None:
         _check_rule(document, (*at, "require", position), rule)
     for fact, rule in function.facts.items():
         _check_rule(document, (*at, "facts", fact), rule)
+    for key in ("prompt", "promises", "erratum"):
+        _check_prose(document, (*at, key), getattr(function, key))
     for position, hint in enumerate(function.hints):
+        _check_prose(document, (*at, "hints", position, "say"), hint.say)
         _check_rule(document, (*at, "hints", position, "when"), hint.when)
         _check_rule(document, (*at, "hints", position, "always"), hint.always)
     _check_expect(document, (*at, "expect"), function.expect)
@@ -104,13 +135,18 @@ def _check_function(document: Document, name: str, function: Function) -> None:
         _check_expect(document, (*here, "expect"), test.expect)
 
 
+def _check_prose(document: Document, at: Location, text: str) -> None:
+    if _ESCAPED_MATHS.search(text):
+        raise document.error(at, "double quotes spoil backslashes; use 'single quotes' or >")
+
+
 def _check_expect(document: Document, at: Location, expect: Expect | None) -> None:
     if expect is None:
         return
     if bool(expect.error) != (expect.at_most != ""):
         raise document.error(at, "error and at_most go together")
-    if (expect.reference is not None) + bool(expect.error) + bool(expect.check) != 1:
-        raise document.error(at, "expect takes one of reference, error with at_most, or check")
+    if (expect.reference is not None) == bool(expect.error or expect.check):
+        raise document.error(at, "expect takes reference alone, or error, check or both")
     for key in ("error", "at_most", "check"):
         _check_rule(document, (*at, key), getattr(expect, key))
 
@@ -118,7 +154,12 @@ def _check_expect(document: Document, at: Location, expect: Expect | None) -> No
 def _check_rule(document: Document, at: Location, rule: str | float) -> None:
     if isinstance(rule, str) and rule and not PYTHON_NAME.fullmatch(rule):
         try:
-            ast.parse(f"({rule}\n)", mode="eval")
+            tree = ast.parse(f"({rule}\n)", mode="eval")
         except SyntaxError as error:
             message = f"{rule!r} is neither an expression nor module:function ({error.msg})"
             raise document.error(at, message) from None
+        for node in ast.walk(tree):
+            match node:
+                # On whole numbers it would give a wrong number, and no error.
+                case ast.BinOp(op=ast.BitXor(), right=ast.Constant()):
+                    raise document.error(at, f"{rule!r}: a power is written **, not ^")

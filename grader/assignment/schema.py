@@ -9,6 +9,9 @@ from msgspec import Meta, Struct, structs
 # module:function, which in a borrowed function has its assignment's name and a slash in front.
 PYTHON_NAME = re.compile(r"(?:([\w-]+)/)?([A-Za-z_][\w.]*):([A-Za-z_]\w*)")
 
+# What checks and symptoms can use beside a case's values.
+OUTCOME_NAMES = ("result", "expected", "trace", "passed", "raised")
+
 _PROSE = ("title", "introduction", "prompt", "promises", "erratum", "name", "say", "seed")
 
 Points = Annotated[float, Meta(ge=0, le=1e6)]

@@ -12,22 +12,14 @@ ANSWER_FOLDERS = ("mistakes", "alternatives")
 
 def recipe(spec: Spec, function: Function, test: Test) -> str:
     """Digest the YAML that shapes a test's cases: not its points, prompt, hints or tolerance."""
+    drawn_from = [test.entries, test.public, test.hidden, test.cases, test.hidden_cases]
     if function.origin:
         # What is borrowed may change with an upgrade, which must leave the lock valid.
-        return digest([spec.seed, function.origin, function.overrides])
+        own_tests = {"tests": drawn_from} if "tests" in function.overrides else {}
+        return digest([spec.seed, function.origin, function.overrides | own_tests])
     signature = parse_signature(function.signature)
-    return digest(
-        [
-            [
-                spec.seed,
-                signature.parameters,
-                signature.kinds,
-                function.require,
-                *function.facts.items(),
-            ],
-            [test.entries, test.public, test.hidden, test.cases, test.hidden_cases],
-        ]
-    )
+    shared = [spec.seed, signature.parameters, signature.kinds, function.require]
+    return digest([[*shared, *function.facts.items()], drawn_from])
 
 
 def file_digest(path: Path) -> str:

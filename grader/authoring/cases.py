@@ -1,13 +1,13 @@
 """Turn drawn or listed values into a case: promises kept, and the reference in agreement."""
 
 import copy
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from grader.assignment.case import Case, make_case
 from grader.assignment.schema import PYTHON_NAME, Closeness, Expect
-from grader.assignment.signature import ARRAY_KINDS
 from grader.authoring.promises import PROMISES
 from grader.errors import UserError
 from grader.judge.attempt import Task, attempt
@@ -42,17 +42,23 @@ class CaseMaker:
             if name not in values:
                 raise ValueError(f"nothing gives a value for the parameter {name}")
             values[name] = self._argument(name, values[name], signature.kinds.get(name, ""))
+        for name in values.keys() & {"expected", "result"}:
+            raise ValueError(f"a case cannot set {name}; call a known result `answer`")
+        return make_case(self.with_facts(values))
+
+    def with_facts(self, values: Values) -> Values:
+        values = dict(values)
         for name, rule in self.task.spec.facts.items():
             values[name] = evaluate(rule, values, self.task.modules)
-        return make_case(values)
+        return values
 
     def _argument(self, name: str, value: Any, kind: str) -> Any:
         if not kind and isinstance(value, str) and PYTHON_NAME.fullmatch(value):
             return self.task.modules.function(value)
-        if kind not in ("bool", "int", "float", "str", *ARRAY_KINDS):
+        if not kind:
             return value
         try:
-            return as_kind(value.item() if isinstance(value, np.generic) else value, kind)
+            return as_kind(_as_stored(value), kind)
         except Wrong:
             raise ValueError(f"{name} should be a {kind}, but a case has {show(value)}") from None
 
@@ -74,26 +80,33 @@ class CaseMaker:
         arguments = [copy.deepcopy(case.values[name]) for name in self.task.signature.parameters]
         try:
             with np.errstate(all="ignore"):
-                returned = make_case({}, self.reference(*arguments)).expected
+                returned = _as_stored(self.reference(*arguments))
             expected = as_kind(returned, self.task.signature.returns)
             if "answer" in case.values:
                 compare(expected, case.values["answer"], Closeness())
         except Wrong as wrong:
-            raise ValueError(self._rejected(wrong, case)) from None
+            raise ValueError(_rejected(self.task, wrong, case)) from None
         except Exception as error:
-            raise ValueError(f"the reference raised {error!r} on {self._call(case)}") from error
-        return Case(case.id, case.values, make_case({}, expected).expected)
+            call = _call(self.task, case)
+            raise ValueError(f"the reference raised {error!r} on {call}") from error
+        return Case(case.id, case.values, _as_stored(expected))
 
-    def confirm(self, case: Case, expect: Expect) -> None:
-        """Judge the reference as a student, so that budgets and checks are known to be passable."""
-        if wrong := attempt(self.task, expect, case, InProcessWorker(self.reference)).wrong:
-            raise ValueError(self._rejected(wrong, case))
 
-    def _rejected(self, wrong: Wrong, case: Case) -> str:
-        details = "".join(f"; {label} {show(value)}" for label, value in wrong.details.items())
-        return f"the reference fails on {self._call(case)}: {wrong.headline}{details}"
+def confirm(task: Task, reference: Callable[..., Any], expect: Expect, case: Case) -> None:
+    if wrong := attempt(task, expect, case, InProcessWorker(reference)).wrong:
+        raise ValueError(_rejected(task, wrong, case))
 
-    def _call(self, case: Case) -> str:
-        values = [case.values[name] for name in self.task.signature.parameters]
-        shown = [value.name if isinstance(value, Oracle) else show(value) for value in values]
-        return f"{self.task.name}({', '.join(shown)})"
+
+def _as_stored(value: Any) -> Any:
+    return make_case({}, value).expected
+
+
+def _rejected(task: Task, wrong: Wrong, case: Case) -> str:
+    details = "".join(f"; {label} {show(value)}" for label, value in wrong.details.items())
+    return f"the reference fails on {_call(task, case)}: {wrong.headline}{details}"
+
+
+def _call(task: Task, case: Case) -> str:
+    values = [case.values[name] for name in task.signature.parameters]
+    shown = [value.name if isinstance(value, Oracle) else show(value) for value in values]
+    return f"{task.name}({', '.join(shown)})"

@@ -88,11 +88,11 @@ def strategy_code(test: Test, modules: Modules) -> str:
     for name in sorted(python_names([test.entries, test.cases, test.hidden_cases])):
         home, module, attribute = modules.resolve(name)
         if home is modules and (path := home.path(module)):
-            texts += _reachable(path.read_text("utf-8-sig"), attribute)
             # The reference is left out: mending it must keep the cases and change their answers.
             others = {
                 p for p in home.files(module) - {path} if "reference" not in (p.stem, p.parent.name)
             }
+            texts += _reachable(path.read_text("utf-8-sig"), attribute)
             texts += [other.read_text("utf-8-sig") for other in sorted(others)]
     return digest(texts)
 

@@ -1,8 +1,10 @@
 """The zip that Gradescope builds an autograder from."""
 
+import zipfile
 from pathlib import Path
 
 from grader.assignment.loading import Assignment
+from grader.assignment.locate import LOCK_FILE
 from grader.authoring.shipping import distributions, sealed_files
 from grader.authoring.wheel import build_wheel, zip_bytes
 from grader.batch.gradescope import PUBLIC, WHOLE
@@ -16,10 +18,8 @@ def write_autograder(assignment: Assignment, out: Path) -> None:
     """Write a zip that holds the locked cases and the grader, and no reference."""
     if out.is_dir() or out.suffix.lower() != ".zip":
         raise UserError(f"{out} must be the name of a file that ends in .zip.")
-    if assignment.lock.public_only:
-        raise UserError(
-            f"{assignment.folder} is a kit's and has no hidden cases. Use the original."
-        )
+    if out.exists() and out.stat().st_size and not _is_autograder(out):
+        raise UserError(f"{out} is not an earlier autograder, and would be lost. Use a new name.")
     wheel = build_wheel()
     # The instructor's own release may need a newer Python than Gradescope has.
     allowed = distributions(assignment.spec.packages)
@@ -34,3 +34,11 @@ def write_autograder(assignment: Assignment, out: Path) -> None:
         **sealed_files(assignment, wheel, WHOLE, hidden=True),
     }
     write_atomically(out, zip_bytes(files))
+
+
+def _is_autograder(path: Path) -> bool:
+    try:
+        with zipfile.ZipFile(path) as archive:
+            return f"{WHOLE}/{LOCK_FILE}" in archive.namelist()
+    except zipfile.BadZipFile:
+        return False

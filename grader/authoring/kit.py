@@ -1,8 +1,10 @@
 """The folder that a student receives."""
 
+import hashlib
 from pathlib import Path
 
 from grader.assignment.loading import Assignment
+from grader.assignment.locate import SPEC_FILE
 from grader.authoring.handout import TEMPLATES, handout, notebook_name
 from grader.authoring.shipping import distributions, sealed_files
 from grader.authoring.starter import starter_source
@@ -13,29 +15,47 @@ from grader.reports.files import write_atomically
 
 # Every kit has this file, so it tells an earlier kit from a folder that is someone else's.
 INSTALLATION = "support/installation.py"
+# The digests of the starters as they were written, by which an untouched one is known.
+STARTERS = "support/starters.txt"
 
 
-def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> list[Path]:
-    """Write a kit into ``out``, and return the starters that were there already and were kept.
+def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> list[str]:
+    """Write a kit into ``out``, and describe the files there that hold work and were kept.
 
     An ``update`` has no starters, so that copying it over a student's folder loses nothing.
     """
     spec = assignment.spec
+    starters = {
+        spec.file: starter_source(spec).encode(),
+        notebook_name(spec): starter_notebook(spec).encode(),
+    }
     files = _kit_files(assignment)
-    starters = {spec.file: starter_source(spec), notebook_name(spec): starter_notebook(spec)}
     if spec.file in files:
         raise UserError(f"A kit has its own {spec.file}. Choose another `file` in assignment.yaml.")
-    _refuse_to_overwrite(out, files)
+    _refuse_to_overwrite(out, files, assignment.folder)
 
-    kept = [out / name for name in starters if (out / name).exists()]
-    if not update:
-        files |= {name: text.encode() for name, text in starters.items() if out / name not in kept}
+    digests = [_digest(content) for content in starters.values()]
+    earlier = (out / STARTERS).read_text("utf-8").split() if (out / STARTERS).exists() else []
+    kept = []
+    for name, content in starters.items():
+        path = out / name
+        if path.exists() and _digest(path.read_bytes()) not in digests + earlier:
+            kept.append(f"{path}, which has been worked in. Hand out a new folder, not this one.")
+        elif update:
+            path.unlink(missing_ok=True)
+        else:
+            files[name] = content
+    files[STARTERS] = "\n".join(digests).encode()
     for name, content in files.items():
         write_atomically(out / name, content)
     for wheel in out.glob("support/convex_grader-*.whl"):
         if f"support/{wheel.name}" not in files:
             wheel.unlink()
     return kept
+
+
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
 
 
 def _kit_files(assignment: Assignment) -> dict[str, bytes]:
@@ -58,10 +78,10 @@ def _kit_files(assignment: Assignment) -> dict[str, bytes]:
     }
 
 
-def _refuse_to_overwrite(out: Path, files: dict[str, bytes]) -> None:
+def _refuse_to_overwrite(out: Path, files: dict[str, bytes], source: Path) -> None:
     if out.exists() and not out.is_dir():
         raise UserError(f"{out} is a file. A kit is a folder.")
-    if (out / "assignment.yaml").exists():
+    if (out / SPEC_FILE).exists() or source.is_relative_to(out.resolve()):
         raise UserError(
             f"{out} holds an assignment, which students must not get. Use a new folder."
         )

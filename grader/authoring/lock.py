@@ -1,14 +1,12 @@
 """``grader lock``: generate every test's cases, and keep those of tests that were not edited."""
 
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from hypothesis.errors import HypothesisException
-
-from grader.assignment.case import Case
-from grader.assignment.document import Document, Location, read_document
+from grader.assignment.case import Case, make_case
+from grader.assignment.document import Document, read_document
 from grader.assignment.loading import Assignment
 from grader.assignment.locate import LOCK_FILE, SPEC_FILE
 from grader.assignment.lockfile import DamagedLock, Lock, LockedTest, lock_text, read_lock
@@ -19,8 +17,10 @@ from grader.assignment.staleness import answer_files, file_digest, recipe
 from grader.authoring.answers import answers
 from grader.authoring.cases import CaseMaker
 from grader.authoring.drawing import draw_cases, seed_of, strategy_code
+from grader.authoring.rules import blaming, check_names, check_passable
+from grader.authoring.seal import refuse_sealed
 from grader.authoring.sharpening import Sharpener
-from grader.errors import GraderFault, UserError
+from grader.errors import UserError
 from grader.judge.attempt import Task
 from grader.judge.checks import compare
 from grader.judge.wrong import Wrong
@@ -34,10 +34,8 @@ def lock_assignment(folder: Path, say: Callable[[str], None]) -> None:
     draft = Assignment(folder, spec, Lock({}, {}), Modules(folder))
     with Sandbox(confined=False, packages=spec.packages) as sandbox:
         for name in spec.functions:
-            draft.lock.tests[name] = tests = _lock_function(
-                document, draft, name, old, sandbox, say
-            )
-            before = old.tests.get(name, {})
+            _lock_function(document, draft, name, old, sandbox, say)
+            tests, before = draft.lock.tests[name], old.tests.get(name, {})
             public = sum(len(test.public) for test in tests.values())
             hidden = sum(len(test.hidden) for test in tests.values())
             kept = sum(_ids(test) == _ids(before.get(title)) for title, test in tests.items())
@@ -54,26 +52,12 @@ def _previous(path: Path) -> Lock:
         lock = read_lock(path) if path.exists() else Lock({}, {})
     except DamagedLock as error:
         raise UserError(f"{error}; restore it, or delete it to draw all cases anew") from None
-    if lock.sealed_revision:
-        raise UserError(f"{path.parent} belongs to a kit or an autograder; lock the original")
+    refuse_sealed(path.parent, lock)
     return lock
 
 
 def _ids(test: LockedTest | None) -> list[str]:
     return [case.id for case in test.public + test.hidden] if test else []
-
-
-@contextmanager
-def _blaming(document: Document, at: Location) -> Iterator[None]:
-    """Report a fault in the YAML or in its Python at the line that led to it."""
-    try:
-        yield
-    except (ValueError, UserError) as error:
-        raise document.error(at, f"{at[1]}: {error}") from error
-    except GraderFault as fault:
-        raise document.error(at, f"{fault}: {fault.__cause__}") from fault
-    except (HypothesisException, TypeError, LookupError, NameError, AttributeError) as error:
-        raise document.error(at, f"{at[1]}: {error!r}") from error
 
 
 def _lock_function(
@@ -83,19 +67,21 @@ def _lock_function(
     old: Lock,
     sandbox: Sandbox,
     say: Callable[[str], None],
-) -> dict[str, LockedTest]:
+) -> None:
+    """Add a function's tests to the draft's lock."""
     function, at = draft.spec.functions[name], ("functions", name)
-    with _blaming(document, (*at, "reference")):
+    with blaming(document, (*at, "reference")):
         maker = CaseMaker(Task(name, function, draft.modules))
-    tests, drawn = {}, []
+    check_names(document, maker.task)
+    tests = draft.lock.tests[name] = {}
+    drawn = []
     for position, test in enumerate(function.tests):
-        with _blaming(document, (*at, "tests", position, "given")):
+        with blaming(document, (*at, "tests", position, "given")):
             tests[test.name], is_new = _lock_test(draft.spec, maker, test, old.tests.get(name, {}))
             drawn += [test] * is_new
-            for case in tests[test.name].public + tests[test.name].hidden:
-                maker.confirm(case, function.expect_of(test))
+    check_passable(document, draft, name, maker.reference)
     sharpener = Sharpener(draft, maker, tests)
-    with _blaming(document, at):
+    with blaming(document, at):
         for test in drawn:
             if not sharpener.against_constants(test):
                 say(f"{name}: one constant answer passes every public case of {test.name!r}")
@@ -106,7 +92,6 @@ def _lock_function(
             is_new = old.files.get(file, "") != file_digest(draft.folder / file)
             if not sharpener.against(mistake, sandbox, drawn + kept * is_new):
                 say(f"{name}: no public case catches the mistake {mistake.name} with its hint")
-    return tests
 
 
 def _lock_test(
@@ -130,27 +115,34 @@ def _lock_test(
 
 
 def _answered_again(maker: CaseMaker, case: Case) -> Case:
-    """The case with a mended reference's answer. Another machine's rounding is no change."""
-    fresh = maker.answered(case)
+    """The case, under its old id, with a mended reference's answer and facts."""
+    function = maker.task.spec
+    if case.id in function.withdraw:
+        return case
+    facts = make_case(maker.with_facts(case.values)).values if function.facts else {}
+    values = case.values | {
+        name: _updated(case.values[name], facts[name]) for name in function.facts
+    }
+    fresh = maker.answered(Case(case.id, values))
+    return Case(case.id, values, _updated(case.expected, fresh.expected))
+
+
+def _updated(old: Any, new: Any) -> Any:
+    """Another machine's rounding is no change."""
     try:
-        compare(fresh.expected, case.expected, Closeness(rtol=1e-12))
+        compare(new, old, Closeness(rtol=1e-12))
     except Wrong:
-        return fresh
-    return case if type(fresh.expected) is type(case.expected) else fresh
+        return new
+    return old if type(new) is type(old) else new
 
 
 def _own_files(draft: Assignment) -> dict[str, str]:
     """Digest the assignment's own Python, and mark where a file would shadow the bundled one."""
-    folder, modules = draft.folder, draft.modules
+    folder = draft.folder
     paths = set(answer_files(folder))
-    for name in python_names(draft.spec):
-        home, module, _ = modules.resolve(name)
-        if home is modules:
-            for path in modules.files(module):
-                inside = path.is_relative_to(folder)
-                paths |= (
-                    {path}
-                    if inside
-                    else {folder / "reference.py", folder / "reference" / path.name}
-                )
+    for path in draft.modules.own_files(python_names(draft.spec)):
+        if path.is_relative_to(folder):
+            paths.add(path)
+        else:
+            paths |= {folder / "reference.py", folder / "reference" / path.name}
     return {path.relative_to(folder).as_posix(): file_digest(path) for path in sorted(paths)}

@@ -14,6 +14,7 @@ from grader.assignment.loading import Assignment
 from grader.assignment.locate import LOCK_FILE, SPEC_FILE
 from grader.assignment.lockfile import Lock, LockedTest, lock_text
 from grader.assignment.schema import Function, Test
+from grader.errors import UserError
 from grader.problems.catalogue import BY_CONSTRUCTION
 
 
@@ -34,6 +35,11 @@ def seal(assignment: Assignment, folder: Path, *, hidden: bool) -> None:
     for place, path in assignment.judging_files().items():
         (folder / place).parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, folder / place)
+
+
+def refuse_sealed(folder: Path, lock: Lock) -> None:
+    if lock.sealed_revision:
+        raise UserError(f"{folder} belongs to a kit or an autograder; use the original assignment")
 
 
 def _cases(assignment: Assignment, name: str, test: Test, hidden: bool) -> LockedTest:

@@ -3,15 +3,19 @@
 import subprocess
 import sys
 import tempfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
 
+from grader.assignment.document import read_document
 from grader.assignment.loading import Assignment, load_assignment
-from grader.assignment.staleness import answer_files
-from grader.authoring.seal import seal
+from grader.assignment.locate import SPEC_FILE
+from grader.authoring.leaks import secrets_in
+from grader.authoring.rules import check_names, check_passable
+from grader.authoring.seal import refuse_sealed, seal
 from grader.authoring.wheel import Wheel, files_under
 from grader.errors import UserError
+from grader.judge.attempt import Task
 from grader.sandbox.packages import import_names
 
 # Runs with the wheel first on the path, so that it finds only what will be installed.
@@ -26,40 +30,26 @@ print(load_assignment(sys.argv[2]).revision)
 def sealed_files(
     assignment: Assignment, wheel: Wheel, prefix: str, *, hidden: bool
 ) -> dict[str, bytes]:
-    """Return a sealed copy's files under ``prefix``, once it is known to load and keep secrets."""
+    """Return a sealed copy's files under ``prefix``, once it is known to work and keep secrets."""
+    refuse_sealed(assignment.folder, assignment.lock)
     with tempfile.TemporaryDirectory() as scratch:
         folder, wheel_path = Path(scratch, prefix), Path(scratch, wheel.file_name)
         seal(assignment, folder, hidden=hidden)
         wheel_path.write_bytes(wheel.content)
         _require_loading(folder, wheel_path, assignment.revision)
-        for secret in secrets_in(folder, assignment, hidden=hidden):
+        sealed, files = load_assignment(folder), files_under(folder, prefix)
+        for secret in secrets_in(sealed, assignment, hidden=hidden):
             raise UserError(f"Nothing was written, because it would have held {secret}.")
-        return files_under(folder, prefix)
+        _require_passable(sealed, assignment)
+        return files
 
 
-def secrets_in(folder: Path, original: Assignment, *, hidden: bool) -> Iterator[str]:
-    """Name what a sealed folder holds and must not. ``hidden`` allows it hidden cases."""
-    sealed = load_assignment(folder)
-    shipped = set(files_under(folder, "").values())
-    for path in _answer_files(original):
-        if (content := path.read_bytes()).strip() and content in shipped:
-            yield f"the answers in {path}. Keep the checks and symptoms in another file"
-    if sealed.spec.seed:
-        yield "the seed"
-    locked = [test.hidden for tests in sealed.lock.tests.values() for test in tests.values()]
-    listed = [t.hidden_cases for function in sealed.spec.functions.values() for t in function.tests]
-    if not hidden and any([*locked, *listed]):
-        yield "hidden cases"
-
-
-def _answer_files(assignment: Assignment) -> Iterator[Path]:
-    """The references, mistakes and alternatives."""
-    yield from answer_files(assignment.folder)
-    for function in assignment.spec.functions.values():
-        if function.reference:
-            modules, module, _ = assignment.modules.resolve(function.reference)
-            if path := modules.path(module):
-                yield path
+def _require_passable(sealed: Assignment, original: Assignment) -> None:
+    """Judge by the sealed copy's own Python, so that a file that it lacks is missed now."""
+    document = read_document(original.folder / SPEC_FILE)
+    for name, function in original.spec.functions.items():
+        check_names(document, Task(name, function, sealed.modules))
+        check_passable(document, sealed, name, original.modules.function(function.reference))
 
 
 def distributions(packages: Sequence[str]) -> dict[str, str]:

@@ -4,17 +4,20 @@ import math
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
-from grader.assignment.document import nearest
+from grader.assignment.document import nearest, read_document
 from grader.assignment.loading import Assignment, load_assignment
-from grader.assignment.staleness import answer_files
+from grader.assignment.locate import SPEC_FILE
+from grader.assignment.staleness import ANSWER_FOLDERS, answer_files
 from grader.authoring.answers import Answer, answers, general_hints, hints_given, own_hints
 from grader.authoring.cases import CaseMaker
+from grader.authoring.rules import blaming, check_names
+from grader.authoring.seal import refuse_sealed
 from grader.authoring.starter import starter_source
 from grader.judge.attempt import Task, attempt
 from grader.judge.callables import constant_worker, reference_grading
 from grader.judge.diagnosis import unknown_names
 from grader.judge.grade import FunctionResult
-from grader.judge.judge import Judge
+from grader.judge.judge import Grading, Judge
 from grader.judge.values import show
 from grader.reports.text import failure_text, printable
 from grader.sandbox.program import Program, Source
@@ -25,6 +28,7 @@ _CONSTANTS = [True, False, None, 0, 1, math.nan]
 
 def verify_assignment(folder: Path, say: Callable[[str], None]) -> bool:
     assignment = load_assignment(folder)
+    refuse_sealed(folder, assignment.lock)
     faults = 0
     with Sandbox(confined=False, packages=assignment.spec.packages) as sandbox:
         for fault in _Verifier(assignment, Judge(assignment, sandbox), say).faults():
@@ -43,24 +47,30 @@ class _Verifier:
         for path in answer_files(assignment.folder):
             if path.parent.name not in spec.functions:
                 yield f"{path} is for no function{nearest(path.parent.name, spec.functions)}"
-        starter = self._judge.grade(Program((Source(spec.file, starter_source(spec)),)))
+        for kind in ANSWER_FOLDERS:
+            for path in sorted(assignment.folder.glob(f"{kind}/[!_]*.py")):
+                yield f"{path} is never run; move it to {kind}/FUNCTION/{path.name}"
+        document = read_document(assignment.folder / SPEC_FILE)
         reference = reference_grading(assignment)
-        for (name, function), untouched in zip(
-            spec.functions.items(), starter.functions, strict=True
-        ):
-            self._say(name)
-            task = Task(name, function, assignment.modules)
-            if any(test.failure is None for test in untouched.tests):
-                yield "the starter earns points"
-            yield from self._must_pass("the reference", reference.function(name))
-            yield from self._cases(task)
-            alternatives = answers(assignment.folder, "alternatives", name, function)
-            for answer in alternatives:
-                yield from self._must_pass(
-                    f"the alternative {answer.name}", self._result(task, answer)
-                )
-            yield from self._mistakes(task)
-            self._say(f"  also tried: the reference, {len(alternatives)} alternatives, constants")
+        starter = self._judge.grade(Program((Source(spec.file, starter_source(spec)),)))
+        for untouched in starter.functions:
+            self._say(name := untouched.name)
+            task = Task(name, spec.functions[name], assignment.modules)
+            check_names(document, task)
+            with blaming(document, ("functions", name)):
+                yield from self._function(task, untouched, reference)
+
+    def _function(self, task: Task, starter: FunctionResult, reference: Grading) -> Iterator[str]:
+        if any(test.failure is None for test in starter.tests):
+            yield "the starter earns points"
+        yield from self._must_pass("the reference", reference.function(task.name))
+        yield from self._cases(task)
+        alternatives = answers(self._assignment.folder, "alternatives", task.name, task.spec)
+        for answer in alternatives:
+            yield from self._must_pass(f"the alternative {answer.name}", self._result(task, answer))
+        yield from self._mistakes(task)
+        count = f"{len(alternatives)} alternative{'s' * (len(alternatives) != 1)}"
+        self._say(f"  also tried: the reference, {count}, constants")
 
     def _result(self, task: Task, answer: Answer) -> FunctionResult:
         with self._judge.begin(answer.program) as grading:
@@ -94,7 +104,7 @@ class _Verifier:
             for name in case.values
         }
         for hint in task.spec.hints:
-            for unknown, known in unknown_names(hint, facts):
+            for unknown, known in unknown_names(hint, facts, task.modules):
                 yield f"the hint {hint.name!r} cannot see {unknown}{nearest(unknown, known)}"
 
     def _mistakes(self, task: Task) -> Iterator[str]:

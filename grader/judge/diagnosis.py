@@ -2,11 +2,13 @@
 
 import ast
 import builtins
+import inspect
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from grader.assignment.schema import PYTHON_NAME, Hint
+from grader.assignment.modules import Modules
+from grader.assignment.schema import OUTCOME_NAMES, PYTHON_NAME, Hint
 from grader.errors import UserError
 from grader.judge.attempt import Attempt, Task
 from grader.judge.common_hints import COMMON_HINTS
@@ -38,14 +40,23 @@ def _holds(task: Task, symptom: str, attempt: Attempt) -> bool:
         return False
 
 
-def unknown_names(hint: Hint, facts: set[str]) -> Iterator[tuple[str, set[str]]]:
+def unknown_names(hint: Hint, facts: set[str], modules: Modules) -> Iterator[tuple[str, set[str]]]:
     """Misspelt names, which would silently keep a symptom from holding, with the known ones."""
-    known = {*facts, *HELPERS, "result", "expected", "trace", "passed", "raised"}
-    for symptom in (hint.when, hint.always):
-        if symptom and not PYTHON_NAME.fullmatch(symptom):
-            nodes = list(ast.walk(ast.parse(f"({symptom}\n)")))
-            names = [node for node in nodes if isinstance(node, ast.Name)]
-            bound = {node.id for node in names if isinstance(node.ctx, ast.Store)}
-            bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
-            for name in sorted({node.id for node in names} - bound - known - set(vars(builtins))):
-                yield name, known
+    for symptom in filter(None, (hint.when, hint.always)):
+        known = {*facts, *OUTCOME_NAMES}
+        if PYTHON_NAME.fullmatch(symptom):
+            parameters = inspect.signature(modules.function(symptom)).parameters.values()
+            used = {each.name for each in parameters if each.default is each.empty}
+        else:
+            known |= HELPERS.keys()
+            used = _free_names(symptom) - vars(builtins).keys()
+        for name in sorted(used - known):
+            yield name, known
+
+
+def _free_names(expression: str) -> set[str]:
+    nodes = list(ast.walk(ast.parse(f"({expression}\n)")))
+    names = [node for node in nodes if isinstance(node, ast.Name)]
+    bound = {node.id for node in names if isinstance(node.ctx, ast.Store)}
+    bound |= {node.arg for node in nodes if isinstance(node, ast.arg)}
+    return {node.id for node in names} - bound

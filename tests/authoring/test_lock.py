@@ -155,3 +155,56 @@ def test_an_assignment_of_the_first_format_still_grades(grader, tmp_path):
     """Never lock the stored folder again: it stands for those that instructors keep."""
     stored = Path(__file__).with_name("format_1")
     assert score(grader, stored, stored / "reference.py", tmp_path) == 10
+
+
+def test_a_mended_reference_changes_the_facts_that_come_from_it(grader, own_assignment, edit):
+    facts = "  decode:\n    facts: {want: reference.py:decode}\n    expect: {check: result == want}"
+    edit(own_assignment / "assignment.yaml", "  decode:", facts)
+    assert grader("lock", own_assignment).returncode == 0
+    edit(own_assignment / "reference.py", "c * n", "c.upper() * n")
+    done = grader("lock", own_assignment)
+    assert done.returncode == 0, done.stderr
+    assert done.stdout.count("1/1 tests kept") == 2
+    test = load_assignment(own_assignment).lock.tests["decode"]["runs"]
+    assert all(case.values["want"].isupper() for case in test.public + test.hidden)
+
+
+def test_a_mended_reference_may_refuse_a_withdrawn_case(grader, own_assignment, edit):
+    empty = load_assignment(own_assignment).lock.tests["encode"]["runs"].public[0]
+    assert empty.values["text"] == ""
+    withdrawal = f"    withdraw: [{empty.id}]\n    forbid:"
+    edit(own_assignment / "assignment.yaml", "    forbid:", withdrawal)
+    edit(own_assignment / "reference.py", "    return [", "    assert text\n    return [")
+    done = grader("lock", own_assignment)
+    assert done.returncode == 0, done.stderr
+
+
+def test_the_points_of_a_borrowed_functions_own_tests_leave_it_valid(grader, edit, tmp_path):
+    (tmp_path / "assignment.yaml").write_text(
+        "grader: 1\ntitle: T\nseed: 1\nfunctions:\n  step_size:\n    from: convex-gd\n"
+        "    tests: [{name: t, points: 1, given: {B: {int: [2, 9]}, L: 2, T: 4}}]\n"
+    )
+    assert grader("lock", tmp_path).returncode == 0
+    edit(tmp_path / "assignment.yaml", "points: 1", "points: 2")
+    assert load_assignment(tmp_path).max_score == 2
+    edit(tmp_path / "assignment.yaml", "T: 4", "T: 9")
+    assert "stale" in grader("verify", tmp_path).stderr
+
+
+def test_listed_arguments_have_the_types_that_the_signature_promises(grader, tmp_path):
+    (tmp_path / "reference.py").write_text("def count(vs, pair):\n    return len(vs)\n")
+    (tmp_path / "assignment.yaml").write_text(
+        "grader: 1\ntitle: T\nfunctions:\n  count:\n    prompt: P\n    reference: reference:count\n"
+        "    signature: '(vs: list[Vector], pair: tuple[int, float] | None) -> int'\n"
+        "    tests: [{name: t, points: 1, cases: [{vs: [[1, -.5]], pair: [1, 2]}]}]\n"
+    )
+    assert grader("lock", tmp_path).returncode == 0
+    (case,) = load_assignment(tmp_path).lock.tests["count"]["t"].public
+    assert repr(case.values) == "{'vs': [array([ 1. , -0.5])], 'pair': (1, 2.0)}"
+
+
+def test_a_syntax_error_in_a_strategy_gets_one_line(grader, own_assignment, edit):
+    (own_assignment / "strategies.py").write_text("\ndef words(:\n")
+    edit(own_assignment / "assignment.yaml", "{text: {text:", "{text: {strategies:words:")
+    (message,) = grader("lock", own_assignment).stderr.splitlines()
+    assert "strategies.py, line 2" in message

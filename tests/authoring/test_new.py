@@ -6,7 +6,19 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from grader.assignment.loading import load_assignment
+
+
+@pytest.fixture
+def fixed_seed(tmp_path_factory):
+    """An environment in which `grader new` draws the same secret in every run."""
+    folder = tmp_path_factory.mktemp("start-up")
+    (folder / "sitecustomize.py").write_text(
+        "import secrets\nsecrets.token_hex = lambda n: 'ab' * n\n"
+    )
+    return {**os.environ, "PYTHONPATH": str(folder)}
 
 
 def hidden_ids(folder):
@@ -14,14 +26,14 @@ def hidden_ids(folder):
     return {case.id for function in tests for test in function.values() for case in test.hidden}
 
 
-def test_the_guides_commands_lead_to_a_kit(root, tmp_path):
+def test_the_guides_commands_lead_to_a_kit(root, tmp_path, fixed_seed):
     guide = (root / "docs" / "assignments.md").read_text("utf-8")
     script = "\n".join(re.findall(r"(?s)```sh\n(.*?)```", guide))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         ["bash", "-e", "-c", script],
         cwd=tmp_path,
-        env={**os.environ, "PATH": path},
+        env={**fixed_seed, "PATH": path},
         capture_output=True,
         text=True,
     )
@@ -30,10 +42,11 @@ def test_the_guides_commands_lead_to_a_kit(root, tmp_path):
 
 
 def test_a_copy_of_a_bundled_assignment_has_its_own_reference_and_cases(
-    grader, run_pytest, edit, tmp_path
+    grader, run_pytest, edit, tmp_path, fixed_seed
 ):
     copy = tmp_path / "mine"
-    assert grader("new", copy, "--from", "convex-gd").returncode == 0
+    done = grader("new", copy, "--from", "convex-gd", env=fixed_seed)
+    assert done.returncode == 0, done.stderr
     assert len(hidden_ids(copy) - hidden_ids("convex-gd")) > 0.8 * len(hidden_ids(copy))
     assert "100 / 100" in run_pytest(copy, cwd=copy).stdout
     edit(copy / "reference" / "rates.py", "import", "import os; import")
@@ -70,3 +83,23 @@ def test_borrowed_functions_are_reweighted_and_keep_their_hints(grader, run_pyte
     output = run_pytest(cwd=kit).stdout
     assert "You stop moving although the gradient is not zero" in output
     assert re.search(r"total .* / 17.5", output)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_last_years_deadline_and_lost_cases_stay_behind(
+    grader, run_pytest, own_assignment, edit, tmp_path, encoding
+):
+    spec, copy = own_assignment / "assignment.yaml", tmp_path / "next"
+    tests = load_assignment(own_assignment).lock.tests
+    (listed,) = [case for case in tests["encode"]["runs"].public if case.values["text"] == "aaa"]
+    edit(spec, "    forbid:", f"    withdraw:\n    - {listed.id}\n    - c0000000\n    forbid:")
+    late = "late:\n  due: 2020-03-15T23:59:00Z  # Zoë's birthday\n  percent_a_day: 10\n# Kept\n"
+    edit(spec, "functions:", f"{late}functions:")
+    spec.write_text(spec.read_text("utf-8"), encoding, newline="\r\n")
+    assert "has no case c0000000" in run_pytest(cwd=own_assignment).stderr
+    done = grader("new", copy, "--from", own_assignment)
+    assert done.returncode == 0, done.stderr
+    copied = load_assignment(copy).spec
+    assert copied.late is None
+    assert copied.functions["encode"].withdraw == [listed.id]
+    assert "\n# Kept\n" in (copy / "assignment.yaml").read_text("utf-8")

@@ -19,6 +19,7 @@ def test_it_says_which_test_catches_which_mistake(grader, own_assignment):
         ("mistakes/decode/fine.py", RIGHT, "the mistake fine loses no points"),
         ("mistakes/decode/mute.py", WRONG, "the mistake mute gets no hint"),
         ("mistakes/decode/empty.py", "", "the mistake empty does not define decode"),
+        ("mistakes/loose.py", WRONG, "move it to mistakes/FUNCTION/loose.py"),
         ("mistakes/decod/lost.py", WRONG, "the nearest valid name is 'decode'"),
         (
             "mistakes/decode/twin.py",
@@ -65,3 +66,12 @@ def test_a_case_that_breaks_a_promise(grader, own_assignment, edit):
     done = grader("verify", own_assignment)
     assert done.returncode == 1
     assert "breaks the promise promises:short" in done.stdout
+
+
+def test_a_symptom_that_asks_for_an_unknown_name(grader, own_assignment, edit):
+    (own_assignment / "symptoms.py").write_text("def short(reslt):\n    return True\n")
+    edit(own_assignment / "assignment.yaml", "result == expected[:-1]", "symptoms:short")
+    assert (
+        "cannot see reslt; the nearest valid name is 'result'"
+        in grader("verify", own_assignment).stdout
+    )

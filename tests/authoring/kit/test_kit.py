@@ -147,7 +147,10 @@ def test_a_corrected_grader_is_asked_for_and_installed(
     environment.install(built_kit / "requirements.txt")
     patched = tmp_path / "patched"
     for folder in ("grader", "reference", "assignments/convex-gd"):
-        shutil.copytree(root / folder, patched / folder)
+        # Other tests' processes write caches there meanwhile.
+        shutil.copytree(
+            root / folder, patched / folder, ignore=shutil.ignore_patterns("__pycache__")
+        )
     with (patched / "grader" / "errors.py").open("a") as file:
         file.write("MENDED = True\n")
     arguments = ["kit", "convex-gd", "--update", "--out", tmp_path / "update"]
@@ -188,33 +191,6 @@ def test_allowed_packages_and_the_late_policy_reach_the_student(
     assert "12.5%" in handout
 
 
-@pytest.mark.parametrize("command, out", [("kit", "kit"), ("gradescope", "autograder.zip")])
-def test_a_reference_in_the_file_of_a_check_is_refused(grader, tmp_path, command, out):
-    (tmp_path / "both.py").write_text(
-        "def double(n):\n    return 2 * n\n\n\ndef limit(n):\n    return 0\n"
-    )
-    (tmp_path / "assignment.yaml").write_text("""
-grader: 1
-title: Doubling
-functions:
-  double:
-    signature: "(n: int) -> int"
-    prompt: Double it.
-    reference: both:double
-    tests:
-      - name: small
-        points: 1
-        given: {n: {int: [1, 99]}}
-        expect: {error: abs(result - 2 * n), at_most: "both:limit"}
-""")
-    locked = grader("lock", tmp_path)
-    assert locked.returncode == 0, locked.stderr
-    run = grader(command, tmp_path, "--out", tmp_path / out)
-    assert run.returncode != 0
-    assert "both.py" in run.stderr
-    assert not (tmp_path / out).exists()
-
-
 def test_an_instructors_own_assignment_works_in_a_kit(grader, own_assignment, student, tmp_path):
     assert grader("kit", own_assignment, "--out", tmp_path / "kit").returncode == 0
     answers = [path.read_text("utf-8") for path in own_assignment.glob("alternatives/*/*.py")]
@@ -231,13 +207,35 @@ def test_a_kit_checked_out_with_windows_line_ends_still_grades(kit, student):
     assert re.search(r"total +0 / 100", student.run("-m", "pytest", cwd=kit).stdout)
 
 
-def test_an_autograder_is_not_built_from_a_kit(grader, built_kit, tmp_path):
-    run = grader("gradescope", built_kit / "tests", "--out", tmp_path / "autograder.zip")
-    assert run.returncode != 0
-    assert "no hidden cases" in run.stderr
-
-
 def test_a_missing_package_is_asked_for(kit, student):
     with (kit / "requirements.txt").open("a") as requirements:
         requirements.write("not-installed-here\n")
     assert "pip install -r requirements.txt" in student.run("-m", "pytest", cwd=kit).stderr
+
+
+def test_untouched_starters_follow_the_assignment(grader, own_assignment, edit, tmp_path):
+    kit = tmp_path / "kit"
+    grader("kit", own_assignment, "--out", kit)
+    edit(own_assignment / "assignment.yaml", "Return each", "Give each")
+    assert "Kept" not in grader("kit", own_assignment, "--out", kit).stdout
+    assert [("Give each" in path.read_text()) for path in kit.glob("solution.*")] == [True, True]
+    grader("kit", own_assignment, "--out", kit, "--update")
+    assert not list(kit.glob("solution.*"))
+
+
+def test_a_file_named_to_pytest_is_graded(kit, student, right_answer):
+    (kit / "solution.py").write_text(right_answer, "utf-8")
+    (kit / "test_mine.py").write_text("def test_mine():\n    pass\n")
+    for word, shown in [
+        ("solution.py", r"total +100 / 100"),
+        ("solution.py::is_psd", r"total +12 / 12"),
+        ("solution.ipynb", r"total +0 / 100"),
+        ("test_mine.py", r"= 1 passed"),
+        ("--help", r"--explore"),
+    ]:
+        assert re.search(shown, student.run("-m", "pytest", word, cwd=kit).stdout), word
+
+
+def test_an_example_imports_the_file_that_was_graded(kit, student):
+    (kit / "draft.py").write_text("def step_size(B, L, T):\n    return B\n")
+    assert "from draft import step_size" in student.run("-m", "pytest", "draft.py", cwd=kit).stdout

@@ -148,3 +148,11 @@ def test_the_saved_notebook_gets_the_same_grade(notebook, run, right_answer, kit
     table = live["text/plain"][live["text/plain"].index("Convexity") :]
     assert re.search(r"total +[1-9]\d / 100", table)
     assert table in student.run("-m", "pytest", "--submission", "solution.ipynb", cwd=kit).stdout
+
+
+def test_an_example_pasted_into_the_notebook_calls_the_live_function(run):
+    run("def step_size(B, L, T):\n    return 12.25")
+    shown = run('check("step_size")')["text/plain"]
+    example = re.search(r"(?s)to paste and run:\n(.*?)\n  Hint", shown)[1]
+    assert run(example)["text/plain"] == "12.25\n"
+    assert run('check("step_size")')["text/plain"] == shown
