@@ -25,9 +25,9 @@ def pytest_addoption(parser: pytest.Parser) -> None:
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:
-    # Another project's assignment.yaml has no such key.
+    # Another project's assignment.yaml has no such key. UTF-16 has a zero beside each letter.
     if file_path.name != "assignment.yaml" or not re.search(
-        rb"(?m)^\W*grader\W*: *\d", file_path.read_bytes()
+        rb"(?m)^\W*grader\W*:\W*\d", file_path.read_bytes().replace(b"\0", b"")
     ):
         return None
     from grader.fronts.pytest_items import AssignmentFile

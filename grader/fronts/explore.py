@@ -11,6 +11,7 @@ from grader.assignment.case import Case, make_case
 from grader.assignment.given import values_strategy
 from grader.assignment.loading import Assignment
 from grader.assignment.schema import Test
+from grader.errors import GraderFault
 from grader.judge.attempt import Task
 from grader.judge.grade import Failure
 from grader.judge.judge import Grading
@@ -18,6 +19,7 @@ from grader.judge.search import smallest_failure
 from grader.problems.plain import Values
 
 _WHERE = "entry's where"
+_LEFT_OUT = "left out of --explore, since new cases would need the reference solution"
 
 
 def explore(
@@ -29,7 +31,7 @@ def explore(
     sealed = bool(assignment.lock.sealed_revision)
     certified = all("answer" in case.values for case in assignment.cases(name, test, hidden=False))
     if not test.entries or (sealed and not expect.error and not certified):
-        return None, "left out of --explore, since new cases would need the reference solution"
+        return None, _LEFT_OUT
     make = _by_construction if sealed else _with_reference(task)
     tried = set()
 
@@ -41,13 +43,19 @@ def explore(
         return case if runner.alone(expect, case).wrong else None
 
     deadline = time.monotonic() + seconds
-    found = smallest_failure(
-        st.one_of([_entry_values(task, entry) for entry in test.entries]),
-        failing,
-        examples=100_000,
-        seed=secrets.randbits(64),
-        go_on=lambda: time.monotonic() < deadline,
-    )
+    try:
+        found = smallest_failure(
+            st.one_of([_entry_values(task, entry) for entry in test.entries]),
+            failing,
+            examples=100_000,
+            seed=secrets.randbits(64),
+            go_on=lambda: time.monotonic() < deadline,
+        )
+    except (GraderFault, NameError) as error:
+        # In a kit a new case has no `facts` and no `expected`, which a rule may use.
+        if sealed and isinstance(error.__cause__ or error, NameError | TypeError):
+            return None, _LEFT_OUT
+        raise
     if found and (failed := runner.alone(expect, found)).wrong:
         remark = "--explore found a failing case, which does not count in the score"
         return runner.explain(failed, [], f"{test.name} explored"), remark

@@ -10,6 +10,7 @@ from msgspec.structs import replace
 from grader.assignment.document import nearest
 from grader.assignment.loading import load_assignment
 from grader.errors import UserError
+from grader.fronts.examples import grade_for
 from grader.fronts.notebook_history import live_cells
 from grader.intake.submission import live_program
 from grader.judge.grade import Grade
@@ -26,7 +27,7 @@ _KIT = Path.cwd()
 def check(*names: str) -> None:
     """Run the public cases of the named functions, or of all, on the cells run so far."""
     try:
-        grade = _grade([getattr(name, "__name__", name) for name in names])
+        grade = _grade([str(getattr(name, "__name__", name)) for name in names])
     except UserError as error:
         # IPython shows this kind of error as one line.
         raise UsageError(str(error)) from None
@@ -45,7 +46,7 @@ def _grade(names: Sequence[str]) -> Grade:
         Sandbox(confined=False, packages=spec.packages) as sandbox,
         Judge(assignment, sandbox).begin(_live_program(spec.file)) as grading,
     ):
-        return grading.grade(names or None)
+        return grade_for(grading.grade(names or None), Path("live.ipynb"), spec.file)
 
 
 def _live_program(file: str) -> Program:

@@ -73,7 +73,7 @@ class GradedTest(pytest.Item):
             print(printable(printed).encode(encoding, "backslashreplace").decode(encoding), end="")
         if result.failure and not result.waived:
             self._fail(result.failure)
-        if self.config.getoption("explore"):
+        if self.config.getoption("explore") and not result.waived:
             from grader.fronts.explore import explore
 
             seconds = self.config.getoption("explore_seconds")
@@ -95,6 +95,7 @@ class GradedTest(pytest.Item):
             self._fail(failure)
 
     def _fail(self, failure: Failure) -> NoReturn:
+        failure = self._run.shown(failure)
         with suppress(OSError):
             save_script(failure, self._run.folder)
         raise TestFailed(failure_text(self._function, failure))

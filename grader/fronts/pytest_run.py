@@ -13,8 +13,9 @@ from grader.assignment.case import Case
 from grader.assignment.loading import Assignment
 from grader.assignment.schema import Test
 from grader.errors import UserError
+from grader.fronts.examples import failure_for, grade_for
 from grader.intake.submission import read_path
-from grader.judge.grade import FunctionResult, Grade
+from grader.judge.grade import Failure, FunctionResult, Grade
 from grader.judge.judge import Grading, Host, Judge
 from grader.reports.files import write_atomically
 from grader.reports.text import printable, score_table
@@ -33,6 +34,7 @@ class Run:
         self.config, self.assignment = config, assignment
         self.in_process = InProcess(assignment.spec.packages, capture=False)
         self.debugging = bool(config.getoption("in_process") or config.getoption("case"))
+        self._check_options()
         self.remarks: list[str] = []
         self.unstarted: set[str] = set()
         self._stack = ExitStack()
@@ -72,10 +74,22 @@ class Run:
         ]
         return [case for case in cases if self.config.getoption("case") in (None, case.id)]
 
+    def shown(self, failure: Failure) -> Failure:
+        file = self.assignment.spec.file
+        return failure_for(failure, self._path, file) if self._path else failure
+
     def printed_at_load(self) -> str:
         """What the top level printed, for the first test that asks."""
         printed, self._shown_load = self.grading.grade([]).printed * (not self._shown_load), True
         return printed
+
+    def _check_options(self) -> None:
+        report = self.config.getoption("report")
+        if report and Path(report).suffix.lower() not in (".html", ".htm"):
+            # `pytest --report solution.py` would write over the solution.
+            raise UserError("--report names the page to write, as in --report report.html")
+        if self.debugging and (report or self.config.getoption("explore")):
+            raise UserError("--case and --in-process do not go with --report or --explore")
 
     def _submission_path(self) -> Path | None:
         """None means the reference, which is graded in an author's folder that has no solution."""
@@ -97,7 +111,14 @@ class Run:
 
     def _grade(self) -> Grade:
         names = [name for name in self.assignment.spec.functions if name in self._results]
-        return self.grading.grade(names)
+        grade = self.grading.grade(names)
+        return grade_for(grade, self._path, self.assignment.spec.file) if self._path else grade
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:
+        if (case := self.config.getoption("case")) and not items:
+            message = f"there is no case {case} here. A hidden case, or one that --explore found, "
+            raise pytest.UsageError(printable(f"{message}can be run only from its example"))
 
     @pytest.hookimpl(wrapper=True, tryfirst=True)
     def pytest_terminal_summary(
@@ -132,7 +153,6 @@ class Run:
         if self._program:
             record = replace(record, code=[*self._program.main, *self._program.modules.values()])
         try:
-            path.parent.mkdir(parents=True, exist_ok=True)
             write_atomically(path, student_report(record).encode())
         except OSError as error:
             return f"Could not write {path}: {error.strerror}"

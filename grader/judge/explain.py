@@ -36,7 +36,7 @@ def explain(
         for name, value in failed.wrong.details.items()
     ]
     if failed.wrong.problem == "value" and "because" in failed.case.values:
-        details.append(("Because", failed.case.values["because"]))
+        details.append(("Because", str(failed.case.values["because"])))
     traceback = []
     if isinstance(failed.outcome, Raised):
         if cause := first_cause(loading, failed.outcome.missing_name):

@@ -1,6 +1,7 @@
 """Choose what to plot. Drawing is the report's job."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -20,10 +21,12 @@ def failure_figure(task: Task, failed: Attempt) -> Figure | None:
     assert failed.wrong
     if task.spec.plot is None or failed.wrong.problem not in ("value", "shape"):
         return None
-    with np.errstate(all="ignore"):
-        return {"convergence": _errors, "path": _paths, "chord": _chord}[task.spec.plot](
-            task, failed
-        )
+    plot = {"convergence": _errors, "path": _paths, "chord": _chord}[task.spec.plot]
+    # A plot evaluates rules and oracles at points that they were not written for, and the
+    # verdict stands without it.
+    with np.errstate(all="ignore"), suppress(ArithmeticError, LookupError, TypeError, ValueError):
+        return plot(task, failed)
+    return None
 
 
 def summary_figure(task: Task, attempts: Sequence[Attempt]) -> Figure | None:
@@ -102,7 +105,7 @@ def _chord(task: Task, failed: Attempt) -> Figure | None:
     )
     if ends is None or f is None:
         return None
-    shares = np.linspace(0, 1, 41)
+    ends, shares = np.asarray(ends, float), np.linspace(0, 1, 41)
     values = [f(ends[0] + share * (ends[1] - ends[0])) for share in shares]
     return Figure(
         "A chord that lies below the function",

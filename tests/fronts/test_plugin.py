@@ -8,6 +8,8 @@ from xml.etree import ElementTree
 
 import pytest
 
+from grader.assignment.loading import load_assignment
+
 BUSY = [sys.executable, "-c", "while True: pass"]
 
 
@@ -95,16 +97,15 @@ def test_pytest_and_a_class_agree_on_a_busy_machine(grade, grader, root, tmp_pat
         assert all(test["output"].strip() in output for test in failed)
 
 
-def test_explore_finds_what_the_locked_cases_miss(grade, right_answer):
-    memoriser = right_answer + (
-        "_right = step_size\n"
-        "def step_size(B, L, T):\n"
-        "    return 0.5 if (B, L, T) == (1, 1, 1) else _right(B, L, T)\n"
-    )
-    assert grade(memoriser, "-k", "step_size").returncode == 0
-    done = grade(memoriser, "-k", "step_size", "--explore", "--explore-seconds", 60)
+def test_explore_finds_and_shrinks_what_the_locked_cases_miss(run_pytest, own_assignment):
+    test = load_assignment(own_assignment).lock.tests["decode"]["runs"]
+    known = {str(list(case.values.values())): case.expected for case in test.public + test.hidden}
+    memoriser = f"def decode(*arguments):\n    return {known}.get(str(list(arguments)), '')\n"
+    (own_assignment / "solution.py").write_text(memoriser)
+    assert run_pytest("-k", "decode", cwd=own_assignment).returncode == 0
+    done = run_pytest("-k", "decode", "--explore", "--explore-seconds", 600, cwd=own_assignment)
     assert done.returncode == 1
-    assert "B, L, T = 1.0, 1.0, 1\n" in done.stdout
+    assert "characters, lengths = ['a', 'a', 'a'], [1, 1, 1]\n" in done.stdout
 
 
 def test_explore_in_a_kit_says_what_it_left_out(grader, run_pytest, right_answer, tmp_path):
@@ -146,3 +147,34 @@ def test_unrelated_projects_are_left_alone(run_pytest, tmp_path):
         "    assert 'grader.plugin' in sys.modules\n"
     )
     assert "1 passed" in run_pytest("-q", cwd=tmp_path).stdout
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (["--report", "solution.py"], "--report report.html"),
+        (["--in-process", "--report", "report.html"], "do not go with"),
+        (["--case", "c0000000"], "there is no case c0000000"),
+    ],
+)
+def test_options_that_cannot_be_obeyed(grade, right_answer, tmp_path, options, words):
+    (message,) = grade(right_answer, *options).stderr.strip().splitlines()
+    assert words in message
+    assert (tmp_path / "solution.py").read_text() == right_answer
+
+
+def test_explore_in_a_kit_leaves_out_a_rule_that_needs_the_reference(grader, run_pytest, tmp_path):
+    own, kit = tmp_path / "own", tmp_path / "kit"
+    own.mkdir()
+    (own / "reference.py").write_text("def corner(x0):\n    return x0[0]\n")
+    (own / "assignment.yaml").write_text(
+        "grader: 1\ntitle: T\nseed: 1\nfunctions:\n  corner:\n    prompt: P\n"
+        "    signature: '(x0: Vector) -> float'\n    reference: reference:corner\n"
+        "    expect: {error: abs(result - expected), at_most: 0.1}\n"
+        "    tests: [{name: t, points: 1, given: {lipschitz_problems: {d: 1}}}]\n"
+    )
+    assert grader("lock", own).returncode == grader("kit", own, "--out", kit).returncode == 0
+    (kit / "solution.py").write_text((own / "reference.py").read_text())
+    done = run_pytest("--explore", cwd=kit)
+    assert done.returncode == 0, done.stdout
+    assert "left out" in done.stdout

@@ -45,3 +45,17 @@ def test_odd_answers_fail_cleanly(name):
                 assert len(failure_text(function, test.public).splitlines()) <= 25
             assert msgspec.json.decode(msgspec.json.encode(grade), type=Grade) == grade
             assert function in grade_fragment(grade)
+
+
+def test_a_listed_witness_is_plotted_and_a_number_explains(grader, run_pytest, tmp_path):
+    (tmp_path / "shapes.py").write_text("def cap(x):\n    return -x[0] ** 2\n")
+    (tmp_path / "reference.py").write_text("def convex(f):\n    return False\n")
+    (tmp_path / "solution.py").write_text("def convex(f):\n    return True\n")
+    (tmp_path / "assignment.yaml").write_text(
+        "grader: 1\ntitle: T\nfunctions:\n  convex:\n    signature: (f) -> bool\n    prompt: P\n"
+        "    reference: reference:convex\n    plot: chord\n    tests:\n"
+        "      - {name: t, points: 1, cases: [{f: shapes:cap, witness: [[0], [1]], because: 5}]}\n"
+    )
+    assert grader("lock", tmp_path).returncode == 0
+    assert "Because  5" in run_pytest("--report", "report.html", cwd=tmp_path).stdout
+    assert "A chord that lies below" in (tmp_path / "report.html").read_text("utf-8")
