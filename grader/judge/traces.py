@@ -25,12 +25,17 @@ class Trace:
 
     def __init__(self, name: str, oracle: Oracle, budget: int) -> None:
         self.name, self.oracle, self.budget = name, oracle, budget
-        self.calls = 0
+        # The calls that brought no new point.
+        self._fruitless_calls = 0
         self._replies: dict[Any, Any] = {}
         self._arguments: list[tuple[Any, ...]] = []
 
     def __len__(self) -> int:
         return len(self._replies)
+
+    @property
+    def calls(self) -> int:
+        return len(self._replies) + self._fruitless_calls
 
     @property
     def points(self) -> Any:
@@ -52,7 +57,8 @@ class Trace:
 
     def _vector_answer(self) -> Callable[[bytes], bytes]:
         """A closure, because this is the judge's inner loop."""
-        oracle, replies, budget = self.oracle, self._replies, self.budget
+        oracle, budget = self.oracle, self.budget
+        replies: dict[bytes, bytes] = self._replies
         function = oracle.function
         read: Callable[[bytes], Any] = (
             struct.Struct(f"{oracle.dimension}d").unpack if oracle.scalar else _own_vector
@@ -60,22 +66,21 @@ class Trace:
         write: Callable[[Any], bytes] = _array_bytes if oracle.shape else struct.Struct("d").pack
 
         def answer(point: bytes) -> bytes:
-            self.calls += 1
-            reply = replies.get(point)
-            if reply is None:
-                if len(replies) >= budget:
-                    raise OverBudget(self.name, budget)
-                try:
-                    reply = write(function(read(point)))
-                except OUTSIDE_THE_DOMAIN:
-                    reply = np.full(oracle.shape, np.nan).tobytes()
-                replies[point] = reply
+            if point in replies:
+                self._fruitless_calls += 1
+                return replies[point]
+            if len(replies) >= budget:
+                raise OverBudget(self.name, budget)
+            try:
+                reply = replies[point] = write(function(read(point)))
+            except OUTSIDE_THE_DOMAIN:
+                reply = replies[point] = write(oracle.undefined)
             return reply
 
         return answer
 
     def _answer_any(self, arguments: tuple[Any, ...]) -> Any:
-        self.calls += 1
+        self._fruitless_calls += 1
         try:
             key = digest(encode(arguments, {}))
         except UserError:
@@ -88,6 +93,7 @@ class Trace:
             except Exception as error:
                 raise Refused(f"{self.name} cannot take these arguments: {error}") from None
             self._arguments.append(arguments)
+            self._fruitless_calls -= 1
         return self._replies[key]
 
 

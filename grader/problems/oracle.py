@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 
 from grader.errors import UserError
+from grader.problems import scalar_numpy
 
 # What Python's arithmetic raises where NumPy's would give nan or infinity.
 OUTSIDE_THE_DOMAIN = (ArithmeticError, ValueError)
@@ -35,10 +36,15 @@ class Oracle:
 
     @cached_property
     def function(self) -> Callable[..., Any]:
-        namespace = {"np": np, "math": math, **self.constants}
+        namespace = {"np": scalar_numpy if self.scalar else np, "math": math, **self.constants}
         exec(compile(self.source, f"<oracle {self.name}>", "exec"), namespace)
         function: Callable[..., Any] = namespace[self.name]
         return function
+
+    @property
+    def undefined(self) -> Any:
+        """The value outside the domain."""
+        return np.full(self.shape, np.nan)
 
     def __call__(self, *arguments: Any) -> Any:
         if self.dimension is None:
@@ -47,7 +53,7 @@ class Oracle:
         try:
             value = self.function(x.tolist() if self.scalar else x)
         except OUTSIDE_THE_DOMAIN:
-            value = np.full(self.shape, np.nan)
+            value = self.undefined
         return np.array(value, dtype=float) if self.shape else float(value)
 
 

@@ -4,7 +4,8 @@ import struct
 from os import close, read, write
 
 HEADER = struct.Struct("<HI")
-# The kinds from FIRST_ORACLE upwards are questions to the call's oracles, and their answers.
+# The kinds from FIRST_ORACLE upwards are questions to the call's oracles, and their answers. Only
+# a vector oracle's answer has no header, since its size is known and it is never a refusal.
 MESSAGE, PRINTED, REFUSAL, FIRST_ORACLE = range(4)
 READ_BYTES = 65536
 # POSIX promises that a write this short is never cut in two.
@@ -25,7 +26,7 @@ class Channel:
         self._limit = limit
 
     def send(self, kind: int, payload: bytes) -> None:
-        write_all(self.outgoing, HEADER.pack(kind, len(payload)) + payload)
+        write_all(self.outgoing, frame(kind, payload))
 
     def receive(self) -> tuple[int, bytes]:
         self._fill(HEADER.size)
@@ -42,16 +43,22 @@ class Channel:
         close(self.outgoing)
 
     def _fill(self, size: int) -> None:
-        missing = size - len(self.pending)
-        if missing <= 0:
-            return
-        chunks = [self.pending]
-        while missing > 0:
-            chunks.append(read(self.incoming, READ_BYTES))
-            if not chunks[-1]:
-                raise EOFError
-            missing -= len(chunks[-1])
-        self.pending = b"".join(chunks)
+        if (missing := size - len(self.pending)) > 0:
+            self.pending += read_at_least(self.incoming, missing)
+
+
+def frame(kind: int, payload: bytes) -> bytes:
+    return HEADER.pack(kind, len(payload)) + payload
+
+
+def read_at_least(descriptor: int, size: int) -> bytes:
+    chunks = []
+    while size > 0:
+        chunks.append(read(descriptor, READ_BYTES))
+        if not chunks[-1]:
+            raise EOFError
+        size -= len(chunks[-1])
+    return b"".join(chunks)
 
 
 def write_all(descriptor: int, data: bytes) -> None:

@@ -25,7 +25,7 @@ class Served:
 
 
 class Refused(Exception):
-    """Raised by ``Served.answer`` to make the proxy raise ValueError in the student's code."""
+    """Raised by an oracle without a dimension, to make its proxy raise ValueError."""
 
 
 class Opaque(Struct, frozen=True):

@@ -12,7 +12,7 @@ from msgspec.structs import replace
 from grader.errors import GraderFault
 from grader.sandbox import channel as frames
 from grader.sandbox import limits, scratch
-from grader.sandbox.channel import HEADER, Malformed, write_all
+from grader.sandbox.channel import HEADER, Malformed, frame, write_all
 from grader.sandbox.closing import Closing
 from grader.sandbox.conversation import Transcript, answer, pose
 from grader.sandbox.launching import Child
@@ -35,6 +35,8 @@ from grader.sandbox.values import well_formed
 from grader.sandbox.watchdog import OUT_OF_MEMORY, SCRATCH_FULL, TOO_MANY_THREADS, Watch, Watchdog
 
 _T = TypeVar("_T")
+# The size of an oracle's questions, what answers one, and what writes the answer.
+_Route = tuple[int, Callable[[bytes], bytes], Callable[[int, bytes], object]]
 
 _OUT_OF_TURN = Stopped("protocol", "interfered with the grader's messages")
 _OVER_BUDGET = Stopped("timeout", "took too long to load")
@@ -85,7 +87,7 @@ class Worker(Closing):
 
         def follow(transcript: Transcript) -> Loading | Stopped:
             nonlocal began
-            self._send(frames.MESSAGE, encode(request))
+            self._write(frame(frames.MESSAGE, encode(request)))
             report = self._listen(watch, transcript)
             # Only the first message is sure to have been sent before any student code ran.
             if isinstance(report, Compiled) and not request.compiled:
@@ -122,7 +124,7 @@ class Worker(Closing):
         )
 
         def serve(transcript: Transcript) -> Outcome:
-            self._send(frames.MESSAGE, encode(call))
+            self._write(frame(frames.MESSAGE, encode(call)))
             outcome = transcript.outcome(call, self._listen(watch, transcript, oracles))
             return SCRATCH_FULL if scratch.is_overfull(self._child.scratch) else outcome
 
@@ -172,9 +174,9 @@ class Worker(Closing):
             self.close()
         return result
 
-    def _send(self, kind: int, payload: bytes) -> None:
+    def _write(self, data: bytes) -> None:
         try:
-            self._channel.send(kind, payload)
+            write_all(self._channel.outgoing, data)
         except OSError:
             raise _Gone from None
 
@@ -185,12 +187,8 @@ class Worker(Closing):
         channel = self._channel
         routes = _routes(oracles)
         while True:
-            try:
-                if routes and not channel.pending:
-                    self._answer_vectors(watch, routes)
-            except Refused as refusal:
-                self._refuse(watch, refusal)
-                continue
+            if routes and not channel.pending:
+                self._answer_vectors(watch, routes)
             try:
                 kind, payload = channel.receive()
             except (EOFError, OSError):
@@ -203,53 +201,50 @@ class Worker(Closing):
             # A worker that has asked a question sends nothing until it has the answer.
             if channel.pending or not 0 <= kind - frames.FIRST_ORACLE < len(oracles):
                 raise Malformed
-            watch.turn += 1
-            try:
-                reply = answer(oracles[kind - frames.FIRST_ORACLE], payload)
-            except Refused as refusal:
-                self._refuse(watch, refusal)
-            else:
-                watch.turn += 1
-                self._send(kind, reply)
+            self._answer(watch, kind, oracles[kind - frames.FIRST_ORACLE], payload)
 
-    def _refuse(self, watch: Watch, refusal: Refused) -> None:
+    def _answer(self, watch: Watch, kind: int, oracle: Served, question: bytes) -> None:
         watch.turn += 1
-        self._send(frames.REFUSAL, well_formed(str(refusal)).encode())
+        try:
+            reply = answer(oracle, question)
+        except Refused as refusal:
+            kind, reply = frames.REFUSAL, well_formed(str(refusal)).encode()
+        watch.turn += 1
+        self._write(frame(kind, reply) if oracle.dimension is None else reply)
 
-    def _answer_vectors(self, watch: Watch, routes: dict[bytes, Any]) -> None:
+    def _answer_vectors(self, watch: Watch, routes: dict[int, _Route]) -> None:
         """Answer for as long as each read is exactly one question. Most of grading is here."""
-        incoming, outgoing, start = self._channel.incoming, self._channel.outgoing, HEADER.size
+        incoming, outgoing = self._channel.incoming, self._channel.outgoing
+        body = slice(HEADER.size, None)
         # One byte more shows a question with something behind it. A small buffer is cheap.
-        most = 1 + max(route[0] for route in routes.values())
-        unknown = (-1, None, b"", None)
-        while True:
-            data = read(incoming, most)
-            size, respond, header, send = routes.get(data[:start], unknown)
+        most = 1 + max(size for size, _, _ in routes.values())
+        while (data := read(incoming, most)) and data[0] in routes:
+            size, respond, send = routes[data[0]]
             if len(data) != size:
-                self._channel.pending = data
-                return
+                break
             watch.turn += 1
-            reply = header + respond(data[start:])
+            reply = respond(data[body])
             watch.turn += 1
             try:
                 send(outgoing, reply)
             except OSError:
                 raise _Gone from None
+        self._channel.pending = data
 
 
-def _routes(oracles: Sequence[Served]) -> dict[bytes, Any]:
-    """Map the header of each vector oracle's questions to what answering one takes."""
-    routes = {}
-    for kind, oracle in enumerate(oracles, frames.FIRST_ORACLE):
-        if oracle.dimension is not None:
-            question_bytes, answer_bytes = 8 * oracle.dimension, 8 * prod(oracle.shape)
-            routes[HEADER.pack(kind, question_bytes)] = (
-                HEADER.size + question_bytes,
-                oracle.answer,
-                HEADER.pack(kind, answer_bytes),
-                write if HEADER.size + answer_bytes <= frames.ATOMIC_BYTES else write_all,
-            )
-    return routes
+def _routes(oracles: Sequence[Served]) -> dict[int, _Route]:
+    """Map each vector oracle's kind to its route, provided that one byte tells all kinds apart."""
+    if frames.FIRST_ORACLE + len(oracles) > 256:
+        return {}
+    return {
+        kind: (
+            HEADER.size + 8 * oracle.dimension,
+            oracle.answer,
+            write if 8 * prod(oracle.shape) <= frames.ATOMIC_BYTES else write_all,
+        )
+        for kind, oracle in enumerate(oracles, frames.FIRST_ORACLE)
+        if oracle.dimension is not None
+    }
 
 
 def _cause_of_death(status: int) -> Stopped:

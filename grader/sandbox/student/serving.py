@@ -13,7 +13,7 @@ from typing import Any, NoReturn
 
 from grader.sandbox import channel as frames
 from grader.sandbox import limits, scratch
-from grader.sandbox.channel import HEADER, Channel, write_all
+from grader.sandbox.channel import HEADER, Channel, read_at_least, write_all
 from grader.sandbox.messages import (
     OUT_OF_MEMORY_STATUS,
     SCRATCH_FULL_STATUS,
@@ -124,38 +124,31 @@ class _Server:
         channel, lock, serial = self._channel, self._lock, self._serial
         kind = frames.FIRST_ORACLE + oracle.index
 
-        def await_answer() -> bytes:
-            answer_kind, answer = channel.receive()
-            if answer_kind == frames.REFUSAL:
-                raise ValueError(answer.decode())
-            return answer
-
         def exchange(question: bytes) -> bytes:
             with lock:
                 if self._serial != serial:
                     raise stale(oracle)
                 channel.send(kind, question)
-                return await_answer()
+                answer_kind, answer = channel.receive()
+            if answer_kind == frames.REFUSAL:
+                raise ValueError(answer.decode())
+            return answer
 
         if oracle.dimension is None:
             return exchange
 
-        incoming, outgoing, start = channel.incoming, channel.outgoing, HEADER.size
+        incoming, outgoing = channel.incoming, channel.outgoing
         question_bytes, answer_bytes = 8 * oracle.dimension, 8 * prod(oracle.shape)
-        asking, answering = HEADER.pack(kind, question_bytes), HEADER.pack(kind, answer_bytes)
-        send = write if start + question_bytes <= frames.ATOMIC_BYTES else write_all
-        size = start + answer_bytes
+        header = HEADER.pack(kind, question_bytes)
+        send = write if HEADER.size + question_bytes <= frames.ATOMIC_BYTES else write_all
+        receive = read if answer_bytes <= frames.ATOMIC_BYTES else read_at_least
 
         def exchange_vector(question: bytes) -> bytes:
-            """The same, for frames whose headers are known. Most of grading is spent here."""
+            """Most of grading is spent here."""
             with lock:
                 if self._serial != serial:
                     raise stale(oracle)
-                send(outgoing, asking + question)
-                data = read(incoming, size)
-                if data[:start] == answering and len(data) == size:
-                    return data[start:]
-                channel.pending = data
-                return await_answer()
+                send(outgoing, header + question)
+                return receive(incoming, answer_bytes)
 
         return exchange_vector
