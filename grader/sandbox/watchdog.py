@@ -33,8 +33,8 @@ class Watch:
     child: Child
     # None until the student's code has arrived, since the time before is not theirs.
     allowance: Callable[[], float] | None
-    # The judge adds one when it begins to answer an oracle, and one when it has finished.
-    turn: int = 0
+    # The oracle question last answered, or None while the judge is answering one.
+    answered: bytes | None = b""
     spent: float = 0.0
     asleep: float = 0.0
     stopped: Stopped | None = None
@@ -129,8 +129,8 @@ def _is_asleep(watch: Watch, status: Callable[[], str], cpu: float) -> bool:
     """Say whether the worker is neither runnable nor waiting for the judge."""
     import psutil
 
-    turn = watch.turn
-    if turn % 2:
+    answered = watch.answered
+    if answered is None:
         return False
     if sys.platform != "linux":
         # Other systems call a sleeping process "running", so its CPU time has to tell.
@@ -140,4 +140,4 @@ def _is_asleep(watch: Watch, status: Callable[[], str], cpu: float) -> bool:
         return False
     time.sleep(_SECOND_LOOK)
     judge_is_blocked = psutil.Process(watch.judge_thread).status() == psutil.STATUS_SLEEPING
-    return judge_is_blocked and status() in resting and watch.turn == turn
+    return judge_is_blocked and status() in resting and watch.answered is answered

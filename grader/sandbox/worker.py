@@ -204,12 +204,12 @@ class Worker(Closing):
             self._answer(watch, kind, oracles[kind - frames.FIRST_ORACLE], payload)
 
     def _answer(self, watch: Watch, kind: int, oracle: Served, question: bytes) -> None:
-        watch.turn += 1
+        watch.answered = None
         try:
             reply = answer(oracle, question)
         except Refused as refusal:
             kind, reply = frames.REFUSAL, well_formed(str(refusal)).encode()
-        watch.turn += 1
+        watch.answered = question
         self._write(frame(kind, reply) if oracle.dimension is None else reply)
 
     def _answer_vectors(self, watch: Watch, routes: dict[int, _Route]) -> None:
@@ -222,9 +222,9 @@ class Worker(Closing):
             size, respond, send = routes[data[0]]
             if len(data) != size:
                 break
-            watch.turn += 1
+            watch.answered = None
             reply = respond(data[body])
-            watch.turn += 1
+            watch.answered = data
             try:
                 send(outgoing, reply)
             except OSError:

@@ -142,13 +142,17 @@ class _Server:
         header = HEADER.pack(kind, question_bytes)
         send = write if HEADER.size + question_bytes <= frames.ATOMIC_BYTES else write_all
         receive = read if answer_bytes <= frames.ATOMIC_BYTES else read_at_least
+        acquire, release = lock.acquire, lock.release
 
         def exchange_vector(question: bytes) -> bytes:
-            """Most of grading is spent here."""
-            with lock:
+            """Most of grading is spent here, where even `with` is measurably slower."""
+            acquire()
+            try:
                 if self._serial != serial:
                     raise stale(oracle)
                 send(outgoing, header + question)
                 return receive(incoming, answer_bytes)
+            finally:
+                release()
 
         return exchange_vector
