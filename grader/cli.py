@@ -1,5 +1,6 @@
 """The ``grader`` command. Each subcommand imports what it needs, so that --help is quick."""
 
+import gc
 import io
 import os
 import sys
@@ -37,6 +38,8 @@ def main() -> None:
     """
     # The matrices are tiny, so BLAS threads only cost time, and they make forking unsafe.
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
+    # Starting up makes many objects and no garbage, so looking for it less often saves time.
+    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 

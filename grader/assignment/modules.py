@@ -26,6 +26,7 @@ class Modules:
         self.folder = folder
         self._loaded: dict[str, ModuleType] = {}
         self._origins: dict[str, Modules] = {}
+        self._files: dict[str, frozenset[Path]] = {}
 
     def function(self, name: str) -> Callable[..., Any]:
         modules, module_name, attribute = self.resolve(name)
@@ -85,8 +86,10 @@ class Modules:
             exec(compile(path.read_bytes(), path, "exec"), vars(module))
         return module
 
-    def files(self, name: str) -> set[Path]:
+    def files(self, name: str) -> frozenset[Path]:
         """The module's file and those of the assignment's modules that it imports, however deep."""
+        if name in self._files:
+            return self._files[name]
         found: set[Path] = set()
         waiting = [name]
         while waiting:
@@ -97,7 +100,7 @@ class Modules:
             if path and path not in found:
                 found.add(path)
                 waiting += _imports(path, current if path.name == "__init__.py" else parent)
-        return found
+        return self._files.setdefault(name, frozenset(found))
 
     def own_files(self, names: Iterable[str]) -> set[Path]:
         """The files that these module:function names need, but for those of borrowed functions."""

@@ -19,9 +19,12 @@ from grader.sandbox.packages import locations
 from grader.sandbox.settings import FORK, REAP, REPLY, REQUEST, Settings
 
 _BOOTSTRAP = """
-import sys
+import gc, sys
 sys.path[:] = [*filter(None, sys.path), *sys.argv[3:]]
+gc.disable()
 from grader.sandbox.warm import main
+gc.freeze()
+gc.enable()
 main(*sys.argv[1:])
 """
 _ENVIRONMENT = {
