@@ -127,7 +127,7 @@ class _Nursery:
 def _settle(folder: str) -> None:
     """Move into the scratch folder, and let go of the standard streams."""
     os.chdir(folder)
-    os.environ.update(HOME=folder, TMPDIR=folder)
+    os.environ["HOME"] = os.environ["TMPDIR"] = folder
     nothing = os.open(os.devnull, os.O_RDWR)
     for stream in range(3):
         os.dup2(nothing, stream)

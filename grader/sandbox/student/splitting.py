@@ -6,6 +6,7 @@ from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
+_LINE_END = re.compile(r"\r\n|\r|\n")
 _CONTINUES = re.compile(r"[\s#)\]}]|$|(else|elif|except|finally)\b")
 _DEFINES = re.compile(r"\s*(?:async\s+)?(?:def|class)\s+(\w+)")
 _ASSIGNS = re.compile(r"\s*(\w+)\s*=")
@@ -28,7 +29,7 @@ class Broken(NamedTuple):
 
 def source_lines(text: str) -> list[str]:
     """Split where Python does, which unlike ``splitlines`` is not at form feeds."""
-    return re.split(r"\r\n|\r|\n", text.removeprefix("\ufeff").replace("\0", "\ufffd"))
+    return _LINE_END.split(text.removeprefix("\ufeff").replace("\0", "\ufffd"))
 
 
 def describe(error: Exception, line: int) -> tuple[int, str]:
