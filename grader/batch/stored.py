@@ -1,6 +1,7 @@
 """The grade kept in each student's folder, with all that it depends on."""
 
 import hashlib
+import os
 import sys
 from pathlib import Path
 from typing import Any, Literal
@@ -48,10 +49,8 @@ def digest(value: Any) -> str:
 
 def grader_digest(*, confined: bool) -> str:
     """Digest the grader's own files, and what it runs students' code on."""
-    package = Path(grader.__file__).parent
-    files = [
-        path.read_bytes()
-        for path in sorted(package.rglob("*.*"))
-        if path.suffix != ".pyc" and path.is_file() and package / "bundled" not in path.parents
-    ]
+    files = []
+    for folder, subfolders, names in os.walk(os.path.dirname(grader.__file__)):
+        subfolders[:] = sorted(set(subfolders) - {"bundled", "__pycache__"})
+        files += [Path(folder, name).read_bytes() for name in sorted(names)]
     return digest([files, sys.version, np.__version__, confined])

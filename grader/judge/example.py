@@ -7,7 +7,7 @@ from grader.assignment.schema import PYTHON_NAME
 from grader.judge.attempt import Attempt, Task, modified_names
 from grader.judge.literals import Definitions
 from grader.sandbox.outcome import Raised, Returned
-from grader.sandbox.seeding import LOADING_SEED
+from grader.sandbox.program import LOADING_SEED
 
 _IMPORTS = {
     r"\bmath\.": "import math",

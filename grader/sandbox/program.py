@@ -2,6 +2,9 @@
 
 from msgspec import Struct
 
+# Seeds the randomness of a program's top level, as a case's own seed does that of a call.
+LOADING_SEED = 20_240_229
+
 
 class Source(Struct, frozen=True):
     """One file or notebook cell. Messages call it by ``label``: "hw.ipynb, cell 3"."""

@@ -8,8 +8,6 @@ from typing import Any
 from numpy.random import bit_generator, get_state, random_sample, set_state
 from numpy.random import seed as seed_numpy
 
-LOADING_SEED = 20_240_229
-
 _shared_generator: random.Random = random.random.__self__  # type: ignore[attr-defined]
 _seed_generator = random.Random.seed
 

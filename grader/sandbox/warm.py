@@ -17,7 +17,8 @@ import msgspec
 import numpy
 
 from grader.sandbox import limits, scratch
-from grader.sandbox.seeding import LOADING_SEED, seed_randomness
+from grader.sandbox.program import LOADING_SEED
+from grader.sandbox.seeding import seed_randomness
 from grader.sandbox.settings import FORK, REPLY, REQUEST, Settings
 from grader.sandbox.student.serving import serve
 

@@ -8,8 +8,8 @@ from typing import Any, Literal
 from grader.sandbox import limits
 from grader.sandbox.messages import Load, Place
 from grader.sandbox.outcome import Loading, LoadProblem
-from grader.sandbox.program import Source
-from grader.sandbox.seeding import LOADING_SEED, seed_randomness, was_drawn_on
+from grader.sandbox.program import LOADING_SEED, Source
+from grader.sandbox.seeding import seed_randomness, was_drawn_on
 from grader.sandbox.student.forbidden import Forbidden
 from grader.sandbox.student.imports import Importer
 from grader.sandbox.student.names import needed
