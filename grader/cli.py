@@ -38,8 +38,6 @@ def main() -> None:
     """
     # The matrices are tiny, so BLAS threads only cost time, and they make forking unsafe.
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
-    # Starting up makes many objects and no garbage, so looking for it less often saves time.
-    gc.set_threshold(100_000)
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
 
@@ -83,8 +81,12 @@ def grade(**options: Any) -> None:
     for name in ("column", "scale", "overwrite"):
         if options[name] and not options["gradebook"]:
             raise UserError(f"--{name} needs --gradebook.")
+    # Importing makes many objects and no garbage, so looking for any would only take time.
+    gc.disable()
     from grader.batch.run import Request, grade_class
 
+    gc.freeze()
+    gc.enable()
     sys.exit(0 if grade_class(Request(**options)) else 1)
 
 

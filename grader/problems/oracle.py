@@ -22,7 +22,7 @@ OUTSIDE_THE_DOMAIN = (ArithmeticError, ValueError)
 class Oracle:
     """The function ``name`` that ``source`` defines, given ``constants``, ``np`` and ``math``.
 
-    The judge runs the very text that a failure prints, so a pasted example cannot disagree
+    The judge runs the very text that a failure prints, so a pasted example agrees
     with the grade. With a ``dimension``, it takes one vector and returns an array of ``shape``,
     where ``()`` is a float. A ``scalar`` one takes a tuple too, which is several times faster.
     """

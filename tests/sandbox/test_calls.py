@@ -66,6 +66,19 @@ def test_oracles_of_every_kind(anywhere):
     np.testing.assert_equal(outcome.value, (3.0, [3.0, 5.0], 19900.0, [8.0, "mode"]))
 
 
+@pytest.mark.parametrize("count", [253, 254, 600])
+def test_each_of_many_oracles_gives_its_own_answer(confined, count):
+    oracles = [served(lambda x, number=number: number) for number in range(count)]
+    outcome = confined.call("def run(fs): return [f([0, 0]) for f in fs]", oracles)
+    assert outcome.value == list(range(count))
+
+
+def test_an_oracle_takes_and_gives_more_than_a_pipe_holds(confined):
+    double = served(lambda x: 2 * x, 20_000, (20_000,))
+    source = "def run(f): return f(f(range(20_000))).sum()"
+    assert confined.call(source, double).value == 4 * sum(range(20_000))
+
+
 def test_threads_may_share_an_oracle(confined):
     source = """
         from concurrent.futures import ThreadPoolExecutor
@@ -91,19 +104,19 @@ def test_an_oracle_says_what_it_takes(confined, argument, given):
 
 
 def test_a_refusal_is_a_value_error_and_the_oracle_goes_on(anywhere):
-    def positive(x):
-        if x[0] < 0:
+    def positive(given):
+        if given[0] < 0:
             raise Refused("over budget")
         return 1
 
     source = """
         def run(f):
             try:
-                f([-1, 0])
+                f(-1)
             except ValueError as error:
-                return str(error), f([1, 0])
+                return str(error), f(1)
     """
-    assert anywhere.call(source, served(positive)).value == ("over budget", 1.0)
+    assert anywhere.call(source, Served("f", positive, lambda: 0)).value == ("over budget", 1)
 
 
 @pytest.mark.parametrize("fault", [ZeroDivisionError, OSError, EOFError])
