@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import click
 
@@ -21,13 +22,13 @@ from grader.errors import UserError
 from grader.intake.roster import Entry, find_entries
 from grader.reports.feedback import write_feedback
 from grader.reports.files import write_atomically
-from grader.reports.gradebook.filling import fill
-from grader.reports.gradebook.reading import read_gradebook
-from grader.reports.gradebook.sheet import Gradebook
 from grader.reports.html.index import class_report
 from grader.reports.record import Row
 from grader.reports.sheets import changes_csv, grades_csv
 from grader.reports.text import printable
+
+if TYPE_CHECKING:
+    from grader.reports.gradebook.sheet import Gradebook
 
 GRADES, CHANGES, INDEX, FEEDBACK = "grades.csv", "changes.csv", "index.html", "feedback.zip"
 GRADEBOOK = "gradebook.csv"
@@ -57,6 +58,8 @@ def grade_class(request: Request) -> bool:
     entries = find_entries(request.submissions, file=assignment.spec.file)
     gradebook = None
     if request.gradebook:
+        from grader.reports.gradebook.reading import read_gradebook
+
         gradebook = read_gradebook(request.gradebook, request.column, assignment.spec.title)
         gradebook.check_maximum(assignment.max_score, scale=request.scale)
 
@@ -136,13 +139,15 @@ def _is_piped() -> bool:
 def _write_gradebook(
     classroom: Classroom,
     finished: Sequence[Finished],
-    gradebook: Gradebook | None,
+    gradebook: "Gradebook | None",
     *,
     overwrite: bool,
 ) -> list[str]:
     if gradebook is None:
         stale = f"{GRADEBOOK} does not hold this run's scores. Give --gradebook to fill it in."
         return [stale] if (classroom.out / GRADEBOOK).exists() else []
+    from grader.reports.gradebook.filling import fill
+
     scores = [(e, f.row.score) for e, f in zip(classroom.entries, finished, strict=True)]
     content, notices = fill(gradebook, scores, classroom.assignment.max_score, overwrite=overwrite)
     return notices + replace_sheet(classroom.out, GRADEBOOK, content)
