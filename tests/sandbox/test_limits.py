@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from contextlib import suppress
 
 import psutil
 import pytest
@@ -119,12 +120,12 @@ def test_a_kill_from_outside_is_the_graders_fault(confined, victim):
 def test_closing_leaves_no_process_file_or_descriptor(tmp_path):
     # A new interpreter, because this one's files and threads change with what ran before.
     script = """if True:
-        import numpy, psutil  # Importing NumPy starts threads of its own.
+        import psutil, threading
         from grader.sandbox.program import Program, Source
         from grader.sandbox.sandbox import Sandbox
         this = psutil.Process()
         def held():
-            return this.children(recursive=True), this.num_threads(), this.num_fds()
+            return this.children(recursive=True), threading.enumerate(), this.num_fds()
         before = held()
         program = Program((Source("a.py", "import os\\ndef run(): os.mkdir('shut', 0)"),))
         with Sandbox(confined=False) as sandbox, sandbox.open(program, "a", ["run"]) as session:
@@ -154,6 +155,7 @@ def test_a_killed_judge_leaves_nothing(tmp_path):
         p.kill()
     worker.wait(20)
     # An orphan stays a zombie for as long as the system's first process leaves it one.
-    while warm.is_running() and warm.status() != psutil.STATUS_ZOMBIE:
-        time.sleep(0.01)
+    with suppress(psutil.NoSuchProcess):
+        while warm.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.01)
     assert not list(tmp_path.iterdir())
