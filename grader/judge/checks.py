@@ -23,11 +23,11 @@ def check(expect: Expect, scope: Mapping[str, Any], returns: str, modules: Modul
         return
     if _finite(expected) and not _finite(result):
         raise Wrong("your answer holds nan or infinity", yours=result)
+    if expect.error and isinstance(expected, np.ndarray):
+        _same_shape(result, expected)
     if expect.check:
         _custom(expect.check, scope, modules)
-    else:
-        if isinstance(expected, np.ndarray):
-            _same_shape(result, expected)
+    if expect.error:
         _bound(expect, scope, modules)
 
 
