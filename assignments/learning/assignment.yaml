@@ -71,7 +71,9 @@ functions:
       - name: sides of no length
         problem: [value, raised]
         always: passed or (lo == hi).any()
-        say: Only boxes with lo = hi in some coordinate go wrong. Do you divide by a side's length?
+        say: >
+          Only boxes with lo = hi in some coordinate go wrong. Do you divide by a side's length,
+          or mishandle an entry that equals a bound?
         mistakes: [divides_by_the_side]
       - name: in place
         problem: modified
@@ -107,6 +109,7 @@ functions:
           - strategies:ball_points: {d: [2, 3], r: [4, 9], reach: [0.6, 0.9]}
           - strategies:ball_points: {d: [1, 3], reach: 0}
           - strategies:ball_points: {d: 2, r: [0.1, 0.4], reach: [1.05, 1.3]}
+          - {strategies:ball_points: {d: [1, 2], r: [4, 9], reach: [1.2, 1.5]}, where: norm(x) < r}
           - {strategies:ball_points: {d: [4, 50], r: [2, 9], reach: [1.001, 1.01]}, public: 0}
           - {strategies:ball_points: {d: [4, 50], r: [0.1, 0.5], reach: [0.9, 1]}, public: 0}
     hints:
@@ -134,7 +137,7 @@ functions:
         say: >
           You take a point outside the ball for one inside, or the reverse. What exactly do you
           compare with r: is it the distance from center?
-        mistakes: [squared_distance]
+        mistakes: [squared_distance, measures_from_the_origin]
       - name: coordinate by coordinate
         always: passed or len(x) > 1 and close(abs(result - center).max(), min(r, abs(x - center).max()))
         say: You limit each coordinate to r, which describes a cube. A ball limits the Euclidean distance.
@@ -170,6 +173,7 @@ functions:
         public: 1
         hidden: 1
         given:
+          - strategies:simplex_points: {d: [3, 4], kept: 2, on_the_plane: true}
           - strategies:simplex_points: {d: 1, shift: [1, 5]}
           - strategies:simplex_points: {d: [2, 4], shift: 0}
           - strategies:simplex_points: {d: [3, 4], kept: 2, shift: [-5, -2]}
@@ -192,10 +196,10 @@ functions:
       - name: negative entries
         when: result.min() < -1e-6
         say: Your answer has a negative entry. Adding up to 1 is only one of the two conditions.
-        mistakes: [plane_only]
+        mistakes: [plane_only, keeps_a_sum_of_one]
       - name: shifts once
         when: result.sum() > 1 + 1e-6
-        always: passed or expected.min() == 0 and result.min() == 0
+        always: passed == (expected.min() > 0) and (passed or result.min() == 0)
         say: >
           You are right only while no entry ends at 0. Raising a negative entry to 0 adds to the
           sum, and the other entries have to make up for it.
@@ -239,7 +243,8 @@ functions:
     reference: reference.descent:minimize_on
     facts: {tuned_step: D / (L * sqrt(T))}
     budget: {grad: T + 1, f: 2 * T + 4}
-    expect: {check: checks:feasible_and_near_least}
+    expect: {check: checks:feasible, error: f(result) - f_star, at_most: L * D / sqrt(T)}
+    plot: convergence
     require:
       - 4 <= T <= 400 and len(x0) <= 64
       - promises:set_and_constants
@@ -280,13 +285,16 @@ functions:
           - strategies:fenced_problems: {kind: valley, shape: double cone, margin: 0.1, options: {T: 64, slope: 0.051, start: [0.811, 0.196]}}
           - strategies:fenced_problems: {kind: valley, shape: double cone, margin: 0.06, options: {T: 64, slope: 0.16, start: [0.019, 0.001]}}
           - strategies:fenced_problems: {kind: valley, shape: double cone, margin: 0.1, options: {T: 400, slope: 0.0125, start: [0.998, 0.049]}}
+          - strategies:fenced_problems: {kind: wall, shape: spun polygon, options: {T: 20, n: 17}}
+          - strategies:fenced_problems: {kind: stair, shape: spun polygon, options: {T: 63, averaged: 0.7}}
+          - strategies:fenced_problems: {kind: ramp, shape: spun polygon, options: {T: 16}}
+          - strategies:fenced_problems: {kind: ramp, shape: spun polygon, options: {T: 20}}
+          - strategies:fenced_problems: {kind: ramp, shape: spun polygon, options: {T: 28}}
           - {strategies:fenced_problems: {kind: stair, shape: ball, options: {T: 63}}, public: 0, hidden: 1}
           - {strategies:fenced_problems: {kind: stair, shape: ball, options: {T: 63, step: 1.2, averaged: 1}}, public: 0, hidden: 1}
           - {strategies:fenced_problems: {kind: wall, shape: ball, options: {T: 64, n: 17}}, public: 0, hidden: 1}
           - {strategies:fenced_problems: {kind: valley, shape: ball, margin: 0.1, options: {T: 64, slope: 0.048, start: [0.999, 0.001]}}, public: 0, hidden: 1}
           - {strategies:fenced_problems: {kind: valley, shape: ball, margin: 0.1, options: {T: 64, slope: 0.027, start: [0.989, 0.143]}}, public: 0, hidden: 1}
-          - {strategies:fenced_problems: {kind: ramp, shape: ball, options: {T: 10}}, public: 0, hidden: 1}
-          - {strategies:fenced_problems: {kind: ramp, shape: ball, options: {T: 22}}, public: 0, hidden: 1}
     hints:
       - name: mean over everything
         problem: [shape, type]
@@ -329,7 +337,7 @@ functions:
         say: Your first step follows the gradient, and so goes uphill.
       - name: the last iterate
         when: symptoms:passed_a_better_iterate
-        always: symptoms:ends_on_an_iterate
+        always: symptoms:ends_on_the_last_iterate
         say: >
           You return the iterate at which you stop, although an earlier one was better. The proof
           bounds the mean error of all of them: which point does that vouch for?
@@ -337,7 +345,7 @@ functions:
       - name: stops early
         when: 0 < trace.grad.calls < T - 1 and trace.grad.values[-1].any()
         say: You stopped with steps to spare. The bound needs all of them, even those that raise f.
-        mistakes: [stops_when_f_rises]
+        mistakes: [stops_when_f_rises, half_the_steps_best]
       - name: steps too long
         when: symptoms:steps_too_long
         say: Your fixed step is too long here. The best one balances the distance to cover against the size of a step.
@@ -345,7 +353,13 @@ functions:
       - name: steps too short
         when: symptoms:steps_too_short
         say: Your fixed step is too short here to cross the set in time. How should it depend on D, L and T?
-        mistakes: [step_halved, step_over_t]
+        mistakes: [step_halved, step_halved_best, step_over_t]
+      - name: shrinking steps
+        when: symptoms:steps_decay
+        say: >
+          Your steps shrink as you go. That suits a run of unknown length, and costs a constant
+          factor that this bound has no room for. Here you know T from the start.
+        mistakes: [decaying_steps, decaying_steps_best]
       - name: steps without a guarantee
         when: symptoms:steps_vary
         say: >
@@ -354,6 +368,7 @@ functions:
       - name: wrong combination
         when: symptoms:steps_fine
         say: Your steps are right. Look at how you turn the iterates into one point, and which you leave out.
+        mistakes: [second_half]
 
   decaying_gd:
     signature: "(grad, project, x0: Vector, D: float, L: float, T: int) -> Trajectory"
@@ -533,6 +548,11 @@ functions:
         when: result[1] == 1
         say: You always take one step. The start may already meet the condition.
         mistakes: [steps_before_testing]
+      - name: adds up the entries
+        always: symptoms:tests_the_sum_of_entries
+        when: len(x0) > 1 and expected[1] < result[1] < max_steps and len(trace.grad) > result[1]
+        say: You stop once the sizes of the gradient's entries add up to tol. The condition is on its Euclidean norm.
+        mistakes: [sum_of_entries]
       - name: one step too many
         always: passed or result[1] - expected[1] in (0, 1) and close(result[0], expected[0] - eta * grad(expected[0]))
         say: You return the point one step past the right one. Decide whether to stop before you move.

@@ -5,19 +5,12 @@ import numpy as np
 from grader.api import Wrong, close, show
 
 
-def _require_shape(point, x0):
-    if point.shape != x0.shape:
-        headline = f"your point has shape {point.shape}, not {x0.shape}"
-        raise Wrong(headline, yours=point).of_kind("shape")
-
-
 def in_the_set(x, project):
     # A quotient, so that a point whose norm overflows gives nan and is outside.
     return np.linalg.norm(x - project(x)) / max(1, np.linalg.norm(x)) <= 1e-9
 
 
-def feasible_and_near_least(result, f, project, x0, D, L, T, f_star):
-    _require_shape(result, x0)
+def feasible(result, project):
     if not in_the_set(result, project):
         raise Wrong(
             "your point is outside the set",
@@ -25,19 +18,13 @@ def feasible_and_near_least(result, f, project, x0, D, L, T, f_star):
             nearest_in_the_set=project(result),
             distance=np.linalg.norm(result - project(result)),
         )
-    error, bound = f(result) - f_star, L * D / np.sqrt(T)
-    if not error <= bound * (1 + 1e-6):
-        raise Wrong(
-            "your answer misses the bound",
-            yours=result,
-            error=f"f(yours) - {show(f_star)} = {show(error, 8)}",
-            bound=f"L * D / sqrt(T) = {show(bound, 8)}",
-        )
 
 
 def stops_on_time(result, expected, grad, tol):
     (x, t), (right_x, right_t) = result, expected
-    _require_shape(x, right_x)
+    if x.shape != right_x.shape:
+        headline = f"your point has shape {x.shape}, not {right_x.shape}"
+        raise Wrong(headline, yours=x).of_kind("shape")
     if t != right_t:
         size = np.linalg.norm(grad(right_x))
         reason = "is the first within tol" if size <= tol else "is above tol, but no steps are left"

@@ -1,7 +1,7 @@
 """Closed convex sets, each with its projection and a bound on its diameter.
 
 A failing public case prints its projection. Those of a ball and a box are answers to this
-assignment, so they are for hidden cases, and public ones get segments and double cones.
+assignment, so they are for hidden cases, and public ones get segments and spun shapes.
 """
 
 import math
@@ -35,16 +35,37 @@ def segment(a: Array, b: Array) -> Oracle:
     return _projection(lines, len(a), a=a, b=b)
 
 
-def double_cone(a: Array, b: Array) -> Oracle:
-    """A square spun about its diagonal from a to b. Along its sides, p and q range over [0, 1]."""
+def _spun(a: Array, b: Array, name: str, in_the_plane: list[str]) -> Oracle:
+    """A flat shape spun about ab, on which ``along`` runs from 0 to 1. ``out`` is across it."""
     lines = [
-        "along = (x - a) @ (b - a) / ((b - a) @ (b - a))  # A square, spun about its diagonal ab.",
+        f"along = (x - a) @ (b - a) / ((b - a) @ (b - a))  # {name}, spun about its diagonal ab.",
         "across = x - a - along * (b - a)",
         "out = math.hypot(*across) / math.dist(a, b)",
+        *in_the_plane,
+    ]
+    return _projection(lines, len(a), a=a, b=b)
+
+
+def double_cone(a: Array, b: Array) -> Oracle:
+    """Along the square's sides, p and q range over [0, 1]."""
+    lines = [
         "p, q = sorted([0, along + out, 1])[1], sorted([0, along - out, 1])[1]",
         "return a + (p + q) / 2 * (b - a) + (p - q) / (2 * out or 1) * across",
     ]
-    return _projection(lines, len(a), a=a, b=b)
+    return _spun(a, b, "A square", lines)
+
+
+def spun_polygon(a: Array, b: Array) -> Oracle:
+    """Nearly as roomy as a ball. p runs out through the side that faces x, and q runs along it."""
+    lines = [
+        "half = math.pi / 32",
+        "facing = (math.atan2(out, along - 0.5) // (2 * half) * 2 + 1) * half",
+        "c, s = math.cos(facing), math.sin(facing)",
+        "p = min(c * (along - 0.5) + s * out, math.cos(half) / 2)",
+        "q = sorted([-math.sin(half) / 2, c * out - s * (along - 0.5), math.sin(half) / 2])[1]",
+        "return a + (0.5 + c * p - s * q) * (b - a) + (s * p + c * q) / (out or 1) * across",
+    ]
+    return _spun(a, b, "A 32-gon", lines)
 
 
 def ball(a: Array, b: Array) -> Oracle:
@@ -57,7 +78,13 @@ def box(a: Array, b: Array) -> Oracle:
     return _projection(["return np.clip(x, lo, hi)"], len(a), lo=lo, hi=hi)
 
 
-SHAPES = {"segment": segment, "double cone": double_cone, "ball": ball, "box": box}
+SHAPES = {
+    "segment": segment,
+    "double cone": double_cone,
+    "spun polygon": spun_polygon,
+    "ball": ball,
+    "box": box,
+}
 
 
 def spanning(shape: str, a: Array, b: Array) -> ConvexSet:

@@ -59,10 +59,13 @@ def ball_points(draw, *, d=(1, 50), r=(0.5, 9), reach=(1.5, 4), centred=False):
 
 
 @st.composite
-def simplex_points(draw, *, d=(1, 50), kept=None, shift=(-2, 2), drop=(0.1, 2), ties=False):
+def simplex_points(
+    draw, *, d=(1, 50), kept=None, shift=(-2, 2), drop=(0.1, 2), ties=False, on_the_plane=False
+):
     """x - answer equals ``shift`` on the ``kept`` positive entries and is less on the others.
 
-    That is the optimality condition. ``drop`` is how much less it can be.
+    That is the optimality condition. ``drop`` is how much less it can be. ``on_the_plane``
+    chooses the shift that makes x add up to 1.
     """
     n, rng = draw(integers(d)), draw(generators())
     positive = n if kept is None else min(n, draw(integers(kept)))
@@ -73,7 +76,7 @@ def simplex_points(draw, *, d=(1, 50), kept=None, shift=(-2, 2), drop=(0.1, 2), 
     if ties:
         answer, depth = (answer > 0) / positive, depth.max() * (answer == 0)
     order = rng.permutation(n)
-    x = (answer + draw(decimals(shift)) - depth).round(12)
+    x = (answer + (depth.mean() if on_the_plane else draw(decimals(shift))) - depth).round(12)
     return {"x": x[order], "answer": answer[order]}
 
 

@@ -3,7 +3,15 @@
 import numpy as np
 from checks import in_the_set
 
-from grader.api import close
+from grader.api import close, steps
+
+goes_uphill = steps.uphill
+steps_too_long = steps.too_long
+steps_too_short = steps.too_short
+steps_fine = steps.fine
+steps_vary = steps.vary
+ends_on_the_last_iterate = steps.end_on_the_last_iterate
+passed_a_better_iterate = steps.pass_a_better_iterate
 
 
 def outside_the_set(result, project):
@@ -14,51 +22,8 @@ def strays_from_the_set(trace, project):
     return not all(in_the_set(x, project) for x in trace.grad.points)
 
 
-def _step(trace):
-    """How many gradients long the first move was, before it was projected."""
-    start, gradient = trace.grad.points[0], trace.grad.values[0]
-    moves = trace.project.points - start
-    move = next(m for m in moves if np.linalg.norm(m) > 1e-11 * np.linalg.norm(start))
-    return -(move @ gradient) / (gradient @ gradient)
-
-
-def goes_uphill(trace):
-    return _step(trace) < 0
-
-
-def steps_vary(trace):
-    step, asked = _step(trace), trace.project.points
-    aims = trace.grad.points[:-1] - step * trace.grad.values[:-1]
-    near = 1e-4 * abs(step) * np.linalg.norm(trace.grad.values[0])
-    return any(np.abs(asked - aim).max(axis=1).min() > near for aim in aims)
-
-
-def _stride(trace, tuned_step):
-    """A fixed step as a share of the best one; else nan."""
-    return np.nan if steps_vary(trace) else _step(trace) / tuned_step
-
-
-def steps_too_long(trace, tuned_step):
-    return _stride(trace, tuned_step) > 1.02
-
-
-def steps_too_short(trace, tuned_step, T):
-    return 0 < _stride(trace, tuned_step) < 0.98 * np.sqrt(T / (T + 1))
-
-
-def steps_fine(trace, tuned_step, T):
-    return close(_stride(trace, tuned_step), 1, rtol=1e-4) and trace.grad.calls >= T - 1
-
-
-def ends_on_an_iterate(result, trace, x0, D):
-    visited = np.vstack([x0, trace.grad.points, trace.project.values])
-    return np.abs(visited - result).max(axis=1).min() < 1e-7 * D
-
-
-def passed_a_better_iterate(result, trace, f, D, L):
-    best = min(map(f, trace.grad.points))
-    last = close(result, trace.project.values[-1]) or close(result, trace.grad.points[-1])
-    return last and f(result) > best + 1e-6 * L * D and not steps_vary(trace)
+def steps_decay(trace):
+    return steps.vary(trace) and steps.shrink(trace)
 
 
 def _follows(ratios):
@@ -108,6 +73,10 @@ def tests_the_step_length(result, trace, eta, tol, max_steps):
 
 def tests_each_entry(result, trace, tol, max_steps):
     return _stops_by(np.abs(trace.grad.values).max(axis=1), result, tol, max_steps)
+
+
+def tests_the_sum_of_entries(result, trace, tol, max_steps):
+    return _stops_by(np.abs(trace.grad.values).sum(axis=1), result, tol, max_steps)
 
 
 def _rows(X):

@@ -1,5 +1,8 @@
 """The learning assignment: its certificates, its checks, and what its public cases give away."""
 
+import itertools
+import json
+
 import cvxpy as cp
 import numpy as np
 import pytest
@@ -14,14 +17,14 @@ from grader.assignment.modules import Modules
 MODULES = Modules(find_folder("learning"))
 checks, ramps, sets, strategies = map(MODULES.load, ["checks", "ramps", "sets", "strategies"])
 
-DECAYING_MEAN = """
+DESCENT = """
 import numpy as np
 
 def minimize_on(f, grad, project, x0, D, L, T):
     xs = [x0]
     for t in range(1, T + 1):
-        xs.append(project(xs[-1] - {c} * D / (L * t**0.5) * grad(xs[-1])))
-    return np.mean(xs[{rows}], axis=0)
+        xs.append(project(xs[-1] - {step} * D / L * grad(xs[-1])))
+    return {answer}
 """
 
 
@@ -53,7 +56,13 @@ def test_a_projection_agrees_with_a_solver(shape):
     length, z, x = np.linalg.norm(b - a), cp.Variable(3), cp.Parameter(3)
     along = (z - a) @ (b - a) / length
     across = z - a - along * (b - a) / length
+    sides = np.pi / 32 * np.arange(1, 32, 2)
     inside = {
+        "spun polygon": [
+            np.cos(side) * (along - length / 2) + np.sin(side) * cp.norm(across)
+            <= np.cos(np.pi / 32) * length / 2
+            for side in sides
+        ],
         "segment": [across == 0, along >= 0, along <= length],
         "double cone": [cp.norm(across) <= along, cp.norm(across) <= length - along],
         "ball": [cp.norm(z - (a + b) / 2) <= length / 2],
@@ -77,20 +86,24 @@ def test_no_projected_step_improves_on_x_star(case):
         assert f(moved) >= case["f_star"] - 1e-9 * scale
 
 
-@pytest.mark.parametrize("T", [10, 22])
+@pytest.mark.parametrize("T", ramps.SLOPES)
 def test_a_ramp_is_one_lipschitz_and_never_negative(T):
     slopes = ramps.ramp(T).slopes
     assert np.linalg.norm(slopes, axis=1).max() <= 1 and not slopes[0].any()
 
 
-@pytest.mark.parametrize(
-    ("c", "rows"), [("1", ":"), ("1", "1:"), ("0.5**0.5", ":"), ("0.5**0.5", ":-1")]
-)
-def test_the_mean_of_decaying_steps_loses_the_worst_case_points(grader, tmp_path, c, rows):
-    (tmp_path / "solution.py").write_text(DECAYING_MEAN.format(c=c, rows=rows))
-    grader("grade", "learning", tmp_path / "solution.py", "--out", tmp_path / "out", check=True)
-    header, row = (tmp_path / "out" / "grades.csv").read_text("utf-8-sig").splitlines()
-    assert dict(zip(header.split(","), row.split(","), strict=True))["minimize_on"] == "10"
+def test_shrinking_and_halved_steps_fail_a_public_case_however_they_end(grader, tmp_path):
+    steps = ["t**-0.5", "(2 * t)**-0.5", "0.5 * T**-0.5"]
+    answers = ["min(xs, key=f)", *(f"np.mean(xs[{rows}], axis=0)" for rows in (":", "1:", ":-1"))]
+    (tmp_path / "class").mkdir()
+    for number, (step, answer) in enumerate(itertools.product(steps, answers)):
+        (tmp_path / "class" / f"s{number}.py").write_text(DESCENT.format(step=step, answer=answer))
+    grader("grade", "learning", tmp_path / "class", "--out", tmp_path / "out", check=True)
+    for number in range(len(steps) * len(answers)):
+        results = tmp_path / "out" / "students" / f"s{number}" / "results.json"
+        tests = json.loads(results.read_text("utf-8"))["tests"]
+        shown = [test["output"] for test in tests if test["visibility"] == "visible"]
+        assert any("misses the bound" in output for output in shown), number
 
 
 def test_no_public_case_prints_the_projection_on_a_ball_or_a_box():
@@ -106,22 +119,33 @@ def test_no_public_case_prints_the_projection_on_a_ball_or_a_box():
 
 
 @pytest.mark.parametrize(
-    ("point", "headline"),
+    ("answer", "headline"),
     [
-        ([0.0, 0.0], "shape"),
-        ([], "shape"),
-        ([-1e-8], "outside the set"),
-        ([1e308], "outside the set"),
-        ([0.501], "misses the bound"),
+        ("np.append(x0, 0)", "has shape"),
+        ("x0 + 2 * D", "outside the set"),
+        ("np.full_like(x0, 1e308)", "outside the set"),
+        ("x0", "misses the bound"),
     ],
 )
-def test_the_bound_check_rejects(point, headline):
+def test_the_shape_then_the_set_then_the_bound_are_checked(run_pytest, tmp_path, answer, headline):
+    (tmp_path / "solution.py").write_text(DESCENT.format(step=0, answer=answer))
+    folder = find_folder("learning")
+    run = run_pytest(folder, "--submission", "solution.py", "-k", "minimize_on", cwd=tmp_path)
+    assert run.returncode == 1 and headline in run.stdout
+
+
+def test_a_missed_bound_on_a_set_is_plotted(grader, tmp_path):
+    (tmp_path / "solution.py").write_text(DESCENT.format(step="T**-0.5", answer="xs[-1]"))
+    grader("grade", "learning", tmp_path / "solution.py", "--out", tmp_path / "out", check=True)
+    report = tmp_path / "out" / "students" / "solution" / "report.html"
+    assert "Your error against the bound" in report.read_text("utf-8")
+
+
+def test_a_point_may_be_outside_the_set_by_rounding_alone():
     project = sets.segment(np.zeros(1), np.ones(1))
-    problem = {"f": sum, "project": project, "x0": np.ones(1), "D": 1, "L": 1, "T": 4, "f_star": 0}
-    for right in (-1e-10, 0.5):
-        checks.feasible_and_near_least(np.array([right]), **problem)
-    with pytest.raises(Wrong, match=headline), np.errstate(all="ignore"):
-        checks.feasible_and_near_least(np.array(point), **problem)
+    checks.feasible(np.array([-1e-10]), project)
+    with pytest.raises(Wrong, match="outside the set"):
+        checks.feasible(np.array([-1e-8]), project)
 
 
 @pytest.mark.parametrize(

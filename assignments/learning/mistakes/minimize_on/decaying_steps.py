@@ -1,0 +1,11 @@
+"""Reuses the steps of decaying_gd."""
+
+import numpy as np
+
+
+def minimize_on(f, grad, project, x0, D, L, T):
+    xs = [x0]
+    for t in range(1, T + 1):
+        eta = D / (L * np.sqrt(2 * t))
+        xs.append(project(xs[-1] - eta * grad(xs[-1])))
+    return np.mean(xs, axis=0)

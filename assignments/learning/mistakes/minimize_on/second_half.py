@@ -1,0 +1,11 @@
+"""Averages only the second half of the iterates."""
+
+import numpy as np
+
+
+def minimize_on(f, grad, project, x0, D, L, T):
+    eta = D / (L * np.sqrt(T))
+    xs = [x0]
+    for _ in range(T):
+        xs.append(project(xs[-1] - eta * grad(xs[-1])))
+    return np.mean(xs[T // 2 :], axis=0)

@@ -1,0 +1,11 @@
+"""Puts the radius where the diameter belongs, and returns the best iterate."""
+
+import numpy as np
+
+
+def minimize_on(f, grad, project, x0, D, L, T):
+    eta = D / 2 / (L * np.sqrt(T))
+    xs = [x0]
+    for _ in range(T):
+        xs.append(project(xs[-1] - eta * grad(xs[-1])))
+    return min(xs, key=f)

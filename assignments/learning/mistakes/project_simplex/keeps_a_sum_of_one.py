@@ -1,0 +1,12 @@
+"""Takes any x that adds up to 1 to be on the simplex."""
+
+import numpy as np
+
+
+def project_simplex(x):
+    if np.isclose(x.sum(), 1):
+        return x
+    u = np.sort(x)[::-1]
+    shifts = (np.cumsum(u) - 1) / np.arange(1, len(x) + 1)
+    shift = shifts[u > shifts][-1]
+    return np.maximum(x - shift, 0)
