@@ -245,6 +245,7 @@ functions:
           - strategies:chord_problems: {kind: affine, d: [3, 4], rows: [4, 5]}
           - strategies:shallow_chords: {sign: 1}
           - strategies:shallow_chords: {sign: -1}
+          - {strategies:lifted_chords: {}, public: 2}
       - name: chords that do not count
         points: 4
         public: 1
@@ -295,7 +296,7 @@ functions:
         say: >
           The chords of an affine f lie on it, and rounding can tip them either way. Allow for
           that on both sides, for "neither" and for "strict".
-        mistakes: [no_tolerance]
+        mistakes: [no_tolerance, no_tolerance_for_strict]
       - name: tolerance too loose
         when: family == "shallow" and result == "convex"
         always: passed or result == "convex" and expected != "convex" and family in ("shallow", "logarithm", "logistic")
@@ -306,7 +307,7 @@ functions:
         say: The chord that decides joins the first row to the last. Every pair counts, neighbours or not.
         mistakes: [neighbouring_rows]
       - name: one order
-        when: family in ("rising pair", "falling pair") and result == "strict"
+        when: family in ("rising pair", "falling pair") and result == "strict" and len(trace.f) == 3
         say: Unless lambda is 1/2, the pairs (x, y) and (y, x) test different points. Do you try both?
         mistakes: [unordered_pairs]
       - name: stops at a touch
@@ -353,6 +354,7 @@ functions:
           - strategies:first_order_problems: {kind: logarithm, d: 1}
           - strategies:first_order_problems: {kind: cubic, d: [1, 3]}
           - strategies:first_order_problems: {kind: saddle, d: [2, 4]}
+          - strategies:first_order_problems: {kind: well, d: [1, 2]}
           - {strategies:first_order_problems: {kind: ledge, d: [1, 2]}, public: 4, hidden: 4}
       - name: flat and nearly flat
         points: 4
@@ -397,6 +399,11 @@ functions:
         say: >
           Work out both sides by hand for your pair. The gradient is taken at x, it multiplies the
           move from x to y, and f must come out lower.
+      - name: one tangent only
+        when: result is None and trace.f.calls >= 450
+        always: len(trace.grad) == 1
+        say: You try the tangent at one point only. That one can lie below all of f while another does not.
+        mistakes: [one_tangent]
       - name: too few pairs
         problem: [value, state]
         when: result is None and trace.f.calls < 450 and len(trace.grad) < 450
@@ -457,6 +464,7 @@ functions:
           - {strategies:second_order_problems: {kind: affine, d: [1, 2]}, public: 0}
           - strategies:second_order_problems: {kind: shallow, d: [1, 2]}
             where: hess(lo).min() > -0.005
+          - {strategies:second_order_problems: {kind: narrow saddle, d: 4}, public: 2, hidden: 2}
       - name: the whole box
         points: 4
         public: 1
@@ -465,6 +473,7 @@ functions:
           - {strategies:second_order_problems: {kind: only on the box, d: 2}, hidden: 0}
           - {strategies:second_order_problems: {kind: [logistic, only on the box], d: 3}, public: 0}
           - strategies:second_order_problems: {kind: cubic, d: [1, 3]}
+          - strategies:second_order_problems: {kind: bent corners, d: 2}
           - strategies:second_order_problems: {kind: dent, d: [1, 4]}
             where: promises:few_hessians_show_it
             public: 6
@@ -499,6 +508,18 @@ functions:
         when: result is None and trace.hess.calls < 450
         say: You tried too few points. As few as 1 in 20 may be bad; the handout says how many suffice.
         mistakes: [ten_points]
+      - name: one line only
+        when: result is None and np.linalg.matrix_rank(trace.hess.points - lo, tol=1e-6) < len(lo)
+        always: passed or family == "bent corners"
+        say: All your points lie on one line. The Hessian can be PSD along it and not beside it.
+        mistakes: [along_the_diagonal]
+      - name: a narrow range of directions
+        when: result is None and family in ("tilted saddle", "narrow saddle")
+        always: passed or family in ("tilted saddle", "narrow saddle", "dent")
+        say: >
+          f curves down only slightly here, and in a narrow range of directions. Do you find the
+          direction of least curvature, or try some at random?
+        mistakes: [random_directions]
       - name: diagonal only
         when: result is None and family.endswith("saddle")
         always: passed or family.endswith("saddle")
@@ -508,7 +529,7 @@ functions:
         mistakes: [diagonal_only]
       - name: tolerance too loose
         when: family == "shallow"
-        always: passed or family in ("shallow", "dent")
+        always: passed or family in ("shallow", "narrow saddle", "dent")
         say: Only small negative eigenvalues slip through. You forgive far more than rounding can cause.
         mistakes: [loose_tolerance]
       - name: a witness is missed
@@ -547,6 +568,7 @@ functions:
         given:
           - {strategies:groups_of_terms: {d: 2, groups: 2, terms: 1, tied: 2}, public: 2}
           - strategies:groups_of_terms: {d: [2, 4], groups: [4, 5], terms: [1, 3], tied: 3}
+          - strategies:groups_of_terms: {d: [2, 3], groups: 2, terms: 1, top: 1, gap: 0.002}
     hints:
       - name: starts at zero
         problem: [value, type, raised]
@@ -568,6 +590,10 @@ functions:
         always: close(result[1], corners.sum(axis=0), atol=1e-7)
         say: You add the gradients of the tied groups. If two groups were the same, would h be twice as steep?
         mistakes: [adds_tied_gradients]
+      - name: a near tie
+        always: passed or 0 < np.ptp(sums) < 0.01
+        say: Only sums that are near each other go wrong. They do not tie, and you forgive far more than rounding can cause.
+        mistakes: [loose_ties]
       - name: entrywise maximum
         when: len(groups) > 1
         always: (result[1] >= corners - 1e-7).all()
@@ -612,6 +638,7 @@ functions:
           - strategies:compositions: {kind: flat here, m: [1, 2], d: [1, 2]}
           - strategies:compositions: {kind: falling elsewhere, m: [1, 2], d: [1, 2]}
           - strategies:compositions: {kind: barely falling elsewhere, m: [1, 2], d: [1, 2]}
+          - strategies:compositions: {kind: distantly falling elsewhere, m: [1, 2], d: [1, 2]}
           - strategies:compositions: {kind: falling here, m: [1, 2], d: [1, 2]}
     hints:
       - name: x for Ax
@@ -630,7 +657,7 @@ functions:
         when: symptoms:only_the_verdict_is_wrong
         always: passed or family.endswith("falling elsewhere")
         say: phi rises at g(Ax), but it must not fall anywhere. Which piece leads far to the left?
-        mistakes: [leading_slope_only]
+        mistakes: [leading_slope_only, samples_phi]
       - name: wrong verdict
         when: symptoms:only_the_verdict_is_wrong
         say: Your value and gradient are right. Sketch phi, and ask whether any part of it goes down.

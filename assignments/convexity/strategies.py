@@ -189,6 +189,17 @@ def shallow_chords(draw, *, sign):
     return _chord_case(f, xs, [0.5], "shallow", "strict" if sign > 0 else "neither")
 
 
+@st.composite
+def lifted_chords(draw):
+    """An affine function whose one chord comes out above it by rounding."""
+    rng = draw(generators())
+    f = _affine(rng, ex.variables(2))
+    pairs = [_tenths(rng, (2, 2)) for _ in range(40)]
+    lifted = [xs for xs in pairs if (_at(f, xs[0]) + _at(f, xs[1])) / 2 > _at(f, xs.mean(axis=0))]
+    assume(lifted)
+    return _chord_case(f, lifted[0], [0.5], "affine", "convex")
+
+
 def _trough(rng, u):
     """Flat in some direction if d > 2, so its Hessian is singular everywhere."""
     return _linear(rng, u, 3) ** 2 + ex.exp(_linear(rng, u, 1))
@@ -200,10 +211,10 @@ def _dent(rng, u):
     return (u[0] - middle) ** 4 - 6 * radius**2 * (u[0] - middle) ** 2
 
 
-def _tilted_saddle(rng, u):
-    """Eigenvalues near -0.2, 2, 3, ... in a random basis."""
+def _tilted_saddle(rng, u, least=-0.2):
+    """Eigenvalues near ``least``, 2, 3, ... in a random basis."""
     basis = np.linalg.qr(rng.normal(size=(len(u), len(u))))[0]
-    H = (basis * [-0.2, 2, 3, 4][: len(u)] @ basis.T).round(2)
+    H = (basis * [least, 2, 3, 4][: len(u)] @ basis.T).round(3)
     return ex.total(H[i, j] / 2 * (u[min(i, j)] * u[max(i, j)]) for i, j in np.ndindex(H.shape))
 
 
@@ -226,6 +237,12 @@ _BENT_SHAPES = {
     "faint": lambda rng, u: u[0] ** 2 - rng.integers(18, 30) / 1000 * u[1] ** 2,
     "dent": _dent,
     "tilted saddle": _tilted_saddle,
+    # In four dimensions, about one random direction in ten thousand curves down.
+    "narrow saddle": lambda rng, u: _tilted_saddle(rng, u, least=-0.008),
+    # The tangent at the centre is level, and lies below all of it.
+    "well": lambda rng, u: -ex.cos(3 * u[0]),
+    # In two dimensions, its Hessian is PSD all along the line from lo to hi.
+    "bent corners": lambda rng, u: 3 * (u[0] ** 2 + u[1] ** 2) - 0.25 * (u[0] - u[1]) ** 4,
 }
 
 
@@ -236,8 +253,8 @@ def _functions_on_boxes(draw, kind, d):
     family, n, rng = draw(kinds(kind, list(shapes))), draw(integers(d)), draw(generators())
     lo, hi = draw(boxes(n))
     centre, half = (lo + hi) / 2, (hi - lo) / 2
-    # Stretching would give this one large eigenvalues, beside which its negative one is lost.
-    half = np.ones(n) if family == "tilted saddle" else half
+    # Stretching would give these large eigenvalues, beside which the negative one is lost.
+    half = np.ones(n) if family in ("tilted saddle", "narrow saddle") else half
     cube = [(x - c) * (1 / h) for x, c, h in zip(ex.variables(n), centre, half, strict=True)]
     f = shapes[family](rng, [cube[i] for i in rng.permutation(n)])
     case = {"lo": lo, "hi": hi, "family": family, "convex": family in _CONVEX_SHAPES}
@@ -287,8 +304,8 @@ def _terms(draw, x, exact):
 
 
 @st.composite
-def groups_of_terms(draw, *, d=(1, 4), groups=(2, 3), terms=(1, 2), tied=1, top=(1, 20)):
-    """``tied`` groups add up to about ``top`` at x, and the others to less.
+def groups_of_terms(draw, *, d=(1, 4), groups=(2, 3), terms=(1, 2), tied=1, top=(1, 20), gap=0):
+    """``tied`` groups add up to about ``top`` at x, and the others to less: by ``gap``, if given.
 
     The subgradients are the convex hull of ``corners``.
     """
@@ -297,9 +314,9 @@ def groups_of_terms(draw, *, d=(1, 4), groups=(2, 3), terms=(1, 2), tied=1, top=
     leaders = sorted(rng.permutation(count)[:tied].tolist())
     pairs, sums = [], []
     for i in range(count):
-        group = [draw(_terms(x, exact=tied > 1)) for _ in range(draw(integers(terms)))]
-        target = height - (0 if i in leaders else int(rng.integers(2, 9)))
-        group[rng.integers(len(group))] += round(target - _at(ex.total(group), x))
+        group = [draw(_terms(x, exact=tied > 1 or gap > 0)) for _ in range(draw(integers(terms)))]
+        behind = 0 if i in leaders else gap or int(rng.integers(2, 9))
+        group[rng.integers(len(group))] += round(height - _at(ex.total(group), x)) - behind
         sums.append(ex.total(group))
         pairs.append(
             [
@@ -325,6 +342,7 @@ _OUTER_SLOPES = {
     "flat elsewhere": ([0.5, 2, 3], 0),
     "flat here": ([0], 1.5),
     "falling elsewhere": ([0.5, 2, 3], -1),
+    "distantly falling elsewhere": ([0.5, 2, 3], -1),
     "barely falling elsewhere": ([0.5, 2, 3], -0.01),
     "falling here": ([-0.5, -2, -3], 1.5),
 }
@@ -344,6 +362,8 @@ def compositions(draw, *, kind=None, m=(1, 6), d=(1, 6), pieces=(2, 4), top=(1, 
     choices, other = _OUTER_SLOPES[family]
     slopes = np.array([rng.choice(choices), other, 4, 0.25][:count], float)
     drops = np.append(0, rng.integers(3, 9, count - 1))
+    if family.startswith("distantly"):
+        drops *= 10_000
     offsets = (draw(integers(top)) - drops - slopes * _at(inner, x)).round() + 0.0
     h, order = slopes[0] * inner + offsets[0], rng.permutation(count)
     return {

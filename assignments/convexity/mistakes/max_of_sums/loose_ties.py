@@ -1,0 +1,9 @@
+"""Averages the gradients of all groups within 0.01 of the largest."""
+
+import numpy as np
+
+
+def max_of_sums(groups, x):
+    sums = np.array([sum(f(x) for f, _ in group) for group in groups])
+    slopes = np.array([sum(grad(x) for _, grad in group) for group in groups])
+    return sums.max(), slopes[sums > sums.max() - 0.01].mean(axis=0)
