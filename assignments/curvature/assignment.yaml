@@ -121,6 +121,7 @@ functions:
           - strategies:lipschitz_questions: {holds: false, kind: line, centred: true}
           - strategies:lipschitz_questions: {holds: false, kind: wave}
           - {strategies:lipschitz_questions: {holds: false, kind: shallow}, hidden: 0}
+          - {strategies:lipschitz_questions: {holds: false, kind: near miss}, hidden: 0}
       - name: every direction
         points: 4
         public: 1
@@ -178,10 +179,10 @@ functions:
         mistakes: [squared_distance]
       - &loose_tolerance
         name: tolerance too loose
-        when: family == "shallow"
-        always: passed or (result and family in ("shallow", "faint"))
+        when: family in ("shallow", "near miss")
+        always: passed or (result and family in ("shallow", "near miss", "faint"))
         say: Only small violations slip through. You forgive far more than rounding can cause.
-        mistakes: [loose_tolerance]
+        mistakes: [loose_tolerance, slack_in_the_constant]
       - name: slopes along the axes
         when: result and family == "tilted"
         always: passed or (result and len(lo) > 1)
@@ -226,6 +227,7 @@ functions:
         given:
           - {strategies:smoothness_questions: {holds: true, kind: parabola, centred: true}, hidden: 0}
           - {strategies:smoothness_questions: {holds: true, kind: [logistic, ridge]}, public: 0}
+          - {strategies:smoothness_questions: {holds: true, kind: skew ridge}, hidden: 0}
           - strategies:smoothness_questions: {holds: false, kind: parabola}
           - strategies:smoothness_questions: {holds: false, kind: trough}
           - strategies:smoothness_questions: {holds: false, kind: ridge}
@@ -247,6 +249,7 @@ functions:
           - {strategies:smoothness_questions: {holds: true, kind: quartic}, hidden: 0}
           - {strategies:smoothness_questions: {holds: false, kind: quartic}, public: 0}
           - {strategies:smoothness_questions: {holds: false, kind: shallow}, hidden: 0}
+          - {strategies:smoothness_questions: {holds: false, kind: near miss}, hidden: 0}
           - {strategies:smoothness_questions: {holds: false, kind: faint}, public: 5, hidden: 5}
     hints:
       - *asks_nothing
@@ -279,6 +282,13 @@ functions:
           Here the gradient turns, while its length hardly changes. Do you measure the difference
           of two vectors, or of two lengths?
         mistakes: [difference_of_norms]
+      - name: another norm
+        when: not result and family == "skew ridge"
+        always: passed or len(lo) > 1
+        say: >
+          One variable comes out right. Here a move in one coordinate changes both entries of the
+          gradient. Do you compare two whole vectors, each by its Euclidean norm?
+        mistakes: [one_norms, no_norms]
       - name: one coordinate at a time
         when: result and family == "ridge"
         always: passed or (result and family == "ridge")
@@ -331,6 +341,7 @@ functions:
           - {strategies:strong_convexity_questions: {holds: true, kind: valley}, hidden: 0}
           - strategies:strong_convexity_questions: {holds: false, kind: concave, centred: true}
           - strategies:strong_convexity_questions: {holds: false, kind: saddle}
+          - strategies:strong_convexity_questions: {holds: false, kind: bowl}
       - name: the whole box
         points: 4
         public: 1
@@ -338,6 +349,7 @@ functions:
         given:
           - strategies:strong_convexity_questions: {holds: true, kind: cosines}
           - {strategies:strong_convexity_questions: {holds: false, kind: shallow}, hidden: 0}
+          - {strategies:strong_convexity_questions: {holds: false, kind: near miss}, hidden: 0}
           - {strategies:strong_convexity_questions: {holds: false, kind: faint}, public: 5, hidden: 5}
     hints:
       - *asks_nothing
@@ -372,6 +384,13 @@ functions:
           This f curves by exactly 1, which is less than alpha, and you accept it. Each form of the
           inequality has its own factor in front of alpha; check yours on this f.
         mistakes: [gradient_form_halved]
+      - name: too little in several variables
+        when: result and family == "bowl"
+        always: passed or (result and len(lo) > 1)
+        say: >
+          One variable comes out right, and with several you ask too little. Does every coordinate
+          move, and count in full in your squared distance?
+        mistakes: [mean_square]
       - name: along the axes
         when: result and family == "valley"
         always: passed or (result and len(lo) > 1)
@@ -467,7 +486,7 @@ functions:
         public: 1
         hidden: 2
         given:
-          - strategies:hessian_samples: {kind: concave, d: [1, 2], n: [1, 3]}
+          - strategies:hessian_samples: {kind: concave, d: 2, n: [1, 3]}
           - strategies:hessian_samples: {kind: indefinite, d: [2, 3], n: [2, 4]}
             where: 0.1 < -reference(hess, xs)[0] < 0.9 * reference(hess, xs)[1]
           - {strategies:hessian_samples: {kind: indefinite, d: [4, 8], n: [5, 20]}, public: 0, hidden: 1}
@@ -535,6 +554,7 @@ functions:
         given:
           - strategies:quadratic_forms: {d: [2, 3], size: [100, 400]}
           - {strategies:quadratic_forms: {d: [4, 8], size: [0.1, 1000]}, public: 0}
+          - {strategies:quadratic_forms: {d: [7, 8], size: [0.04, 0.06]}, public: 1, hidden: 1}
       - name: singular matrices
         points: 3
         public: 1
@@ -558,6 +578,11 @@ functions:
         always: passed or family in ("singular", "zero")
         say: Only singular matrices go wrong. f is then flat in some direction, and that direction counts.
         mistakes: [skips_zero_eigenvalues]
+      - name: small for singular
+        when: result[0] == 0 < expected[0]
+        always: passed or (result[0] == 0 and np.linalg.det(H) < 1e-4)
+        say: You take this H for singular. Many small eigenvalues make a tiny determinant, though none is 0.
+        mistakes: [tests_the_determinant]
       - name: L too large
         always: close(result[0], expected[0], atol=1e-7) and result[1] >= expected[1] * (1 - 1e-7)
         when: result[1] > expected[1] * (1 + 1e-7)

@@ -46,6 +46,7 @@ LIPSCHITZ = {
         ([0, 0, 0, 0], [1, 0, 0, 0]),
     ),
     "shallow": Shape([0.06], lambda u: 0.5 * u, 0.5, (0.42, 0.44), ([-0.05], [0.05])),
+    "near miss": Shape([2], lambda u: 3 * u, 3, (2.88, 2.92), ([0], [1])),
     "faint": Shape([1], lambda u: 10 * _ramp(u), 10, (1.2, 1.5), ([0.8], [1])),
 }
 
@@ -60,6 +61,10 @@ SMOOTH = {
     "trough": Shape([1, 1], lambda u, v: u**2 + 10 * v, 2, (1, 1.5), ([0, 0], [1, 0])),
     # One entry of the gradient, or a move along one axis, shows only sqrt(2).
     "ridge": Shape([1, 1], lambda u, v: 0.5 * (u - v) ** 2, 2, (1.5, 1.7), ([0, 0], [1, -1])),
+    # In the 1-norm or the largest entry the constant is 6, and entry by entry there is none.
+    "skew ridge": Shape(
+        [1, 1], lambda u, v: 0.5 * (2 * u - v) ** 2, 5, (3, 4), ([0, 0], [1, -0.5])
+    ),
     "quartic": Shape(
         [1, 0.5, 1, 0.5],
         lambda *u: ex.total(entry**4 for entry in u),
@@ -68,6 +73,7 @@ SMOOTH = {
         ([0, 0, 0, 0], [1, 0, 0, 0]),
     ),
     "shallow": Shape([0.06], lambda u: 0.25 * u**2, 0.5, (0.42, 0.44), ([-0.05], [0.05])),
+    "near miss": Shape([2], lambda u: 1.5 * u**2, 3, (2.88, 2.92), ([0], [1])),
     "faint": Shape([1], lambda u: 5 * _ramp(u) ** 2, 10, (1.2, 1.5), ([0.8], [1])),
 }
 
@@ -96,5 +102,6 @@ STRONGLY_CONVEX = {
         ([0, 0, 0, 0], [1, 0, 0, 0]),
     ),
     "shallow": Shape([0.25], lambda u: 0.5 * u**2, 1, (1.17, 1.25), ([-0.25], [0.25])),
+    "near miss": Shape([2], lambda u: 0.5 * u**2, 1, (1.03, 1.04), ([0], [1])),
     "faint": Shape([1, 1], lambda u, v: 10 * u**2, 0, (0.45, 0.56), ([0, 0], [0, 1])),
 }

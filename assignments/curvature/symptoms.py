@@ -2,7 +2,9 @@
 
 import numpy as np
 
-from grader.api import close
+from grader.api import close, steps
+
+goes_uphill = steps.uphill
 
 
 def _points(trace):
@@ -48,24 +50,14 @@ def follows_the_diagonals(result, hess, xs):
     return close(result[0], entries.min())
 
 
-def _step_sizes(trace):
-    """For each move between gradient queries, how many gradients long it was."""
-    moves, gradients = np.diff(trace.grad.points, axis=0), trace.grad.values[:-1]
-    return -(moves * gradients).sum(axis=1) / (gradients**2).sum(axis=1)
-
-
 def _fixed_step(trace):
     """The one step size of the run's first ten moves, or nan. Later ones may have overflowed."""
-    sizes = _step_sizes(trace)[:10]
+    sizes = steps.sizes(trace)[:10]
     return sizes[0] if len(sizes) and close(sizes, sizes[0] + 0 * sizes, rtol=1e-4) else np.nan
 
 
-def goes_uphill(trace):
-    return _step_sizes(trace)[0] < 0
-
-
 def step_is_one_over_alpha(trace, alpha):
-    return len(trace.grad) < 2 or close(_step_sizes(trace)[0] * alpha, 1, rtol=1e-4)
+    return len(trace.grad) < 2 or close(steps.sizes(trace)[0] * alpha, 1, rtol=1e-4)
 
 
 def overshoots(trace, alpha, L):
