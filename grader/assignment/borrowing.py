@@ -1,5 +1,6 @@
 """Expand ``gd: {from: convex-gd, points: 30}`` into that assignment's function."""
 
+from functools import cache
 from typing import Any
 
 from grader.assignment.document import Document, nearest, read_document
@@ -16,7 +17,16 @@ def borrow_functions(document: Document) -> Any:
         name: _borrow(document, name, entry) if _is_borrowed(entry) else entry
         for name, entry in data["functions"].items()
     }
-    return {**data, "functions": functions}
+    # The lenders' introductions define words that their prompts use, such as "close".
+    lenders = [entry["from"] for entry in data["functions"].values() if _is_borrowed(entry)]
+    texts = [_lender(name).get("introduction", "").strip() for name in dict.fromkeys(lenders)]
+    paragraphs = dict.fromkeys(part for text in texts for part in text.split("\n\n"))
+    return {"introduction": "\n\n".join(paragraphs), **data, "functions": functions}
+
+
+@cache
+def _lender(name: str) -> Any:
+    return read_document(bundled_folder(name) / SPEC_FILE).data
 
 
 def _is_borrowed(entry: Any) -> bool:
@@ -28,7 +38,7 @@ def _borrow(document: Document, name: str, entry: dict[str, Any]) -> dict[str, A
     if origin not in bundled_names():
         message = f"no bundled assignment is called {origin!r}{nearest(origin, bundled_names())}"
         raise document.error((*at, "from"), message)
-    offered = read_document(bundled_folder(origin) / SPEC_FILE).data["functions"]
+    offered = _lender(origin)["functions"]
     if name not in offered:
         raise document.error(at, f"{origin} has no function {name!r}{nearest(name, offered)}")
     valid = ["from", "points", "waive", *Function.__struct_fields__]

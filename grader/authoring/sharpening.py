@@ -1,8 +1,9 @@
-"""Add the public cases that a function's mistakes and constant answers need to be caught."""
+"""Add the cases that a function's mistakes and constant answers need to be caught."""
 
 import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 
 from grader.assignment.case import Case
 from grader.assignment.loading import Assignment
@@ -24,7 +25,7 @@ _MOST_TRIALS = 120
 
 
 class Sharpener:
-    """Appends to the ``public`` lists of ``tests``, which belong to the maker's function."""
+    """Appends to the cases of ``tests``, which belong to the maker's function."""
 
     def __init__(self, draft: Assignment, maker: CaseMaker, tests: dict[str, LockedTest]) -> None:
         self._maker, self._task, self._tests = maker, maker.task, tests
@@ -44,7 +45,7 @@ class Sharpener:
                     attempt(self._task, expect, case, constant_worker(constant)).wrong is not None
                 )
 
-            if not any(map(fails, public)) and not self._add(test, fails):
+            if not any(map(fails, public)) and not self._add(test, fails, hidden=False):
                 return False
         return True
 
@@ -56,22 +57,25 @@ class Sharpener:
             if hints_given(result) & wanted or not result.started:
                 return result.started
             runner, caught = grading.runner(task.name), result.score < result.max_score
-            for needs_hint in [True] if caught else [True, False]:
-                for test in tests:
 
-                    def fails(case: Case, test: Test = test, needs_hint: bool = needs_hint) -> bool:
-                        made = runner.alone(task.spec.expect_of(test), case)
-                        hint = made.wrong and diagnose(task, made, [])
-                        return bool(hint and hint.name in wanted if needs_hint else made.wrong)
+            def fails(test: Test, needs_hint: bool, case: Case) -> bool:
+                made = runner.alone(task.spec.expect_of(test), case)
+                hint = made.wrong and diagnose(task, made, [])
+                return bool(hint and hint.name in wanted if needs_hint else made.wrong)
 
-                    if self._add(test, fails):
-                        return needs_hint
+            needs = [True] if caught else [True, False]
+            for needs_hint, hidden, test in itertools.product(needs, (False, True), tests):
+                if self._add(test, partial(fails, test, needs_hint), hidden=hidden):
+                    return needs_hint and not hidden
         return False
 
-    def _add(self, test: Test, fails: Callable[[Case], bool]) -> bool:
-        """Find and shrink a case that ``fails``, and make it one of the test's public cases."""
+    def _add(self, test: Test, fails: Callable[[Case], bool], *, hidden: bool) -> bool:
+        """Find and shrink a case that ``fails``, and add it to the test.
+
+        An entry with no public cases may give an answer away, so it yields only hidden ones.
+        """
         locked = self._tests[test.name]
-        for entry in test.entries:
+        for entry in [e for e in test.entries if (e.get("public", test.public) == 0) == hidden]:
 
             def failing(values: Values, where: str = entry.get("where", "")) -> Case | None:
                 case = self._maker.kept(values, where)
@@ -88,8 +92,9 @@ class Sharpener:
             )
             if found:
                 if all(case.id != found.id for case in locked.public):
-                    locked.public.append(found)
-                    locked.public.sort(key=lambda case: case.size)
                     locked.hidden[:] = [case for case in locked.hidden if case.id != found.id]
+                    cases = locked.hidden if hidden else locked.public
+                    cases.append(found)
+                    cases.sort(key=lambda case: case.size)
                 return True
         return False

@@ -208,3 +208,15 @@ def test_a_syntax_error_in_a_strategy_gets_one_line(grader, own_assignment, edit
     edit(own_assignment / "assignment.yaml", "{text: {text:", "{text: {strategies:words:")
     (message,) = grader("lock", own_assignment).stderr.splitlines()
     assert "strategies.py, line 2" in message
+
+
+def test_an_entry_without_public_cases_is_never_made_public(grader, own_assignment, edit):
+    given = "{text: {text: {alphabet: ab, length: [2, 12]}}}"
+    entries = f"[{given}, {{text: secret, public: 0, hidden: 0}}]"
+    edit(own_assignment / "assignment.yaml", given, entries)
+    right = (own_assignment / "alternatives/encode/pattern.py").read_text()
+    wrong = right.replace("    return", "    assert text != 'secret'\n    return")
+    (own_assignment / "mistakes/encode/shy.py").write_text(wrong)
+    assert "no public case catches the mistake shy" in grader("lock", own_assignment).stdout
+    (line,) = [line for line in case_lines(own_assignment, "encode") if "secret" in line]
+    assert "hidden" in json.loads(line)
