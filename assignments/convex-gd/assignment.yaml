@@ -65,6 +65,15 @@ functions:
         points: 4
         public: 1
         hidden: 2
+        cases:
+          - H: [[0, 1], [1, 0]]
+            answer: false
+            family: zero pivot
+            because: v = [1, -1] gives v'Hv = -2, which is negative.
+          - H: [[1, 1, 0], [1, 1, 1], [0, 1, 1]]
+            answer: false
+            family: zero pivot
+            because: v = [1, -2, 1] gives v'Hv = -2, which is negative.
         given:
           - {psd_matrices: {d: [2, 4], rank: 0}, hidden: 1}
           - {psd_matrices: {d: [3, 4], rank: 1, size: [10, 100]}, public: 2}
@@ -143,6 +152,13 @@ functions:
           H starts with a row of zeros, so all its leading minors are 0, and they say nothing about
           the rest. Does your test see past a zero?
         mistakes: [leading_minors]
+      - name: a zero pivot
+        when: result and family == "zero pivot"
+        always: passed or family == "zero pivot"
+        say: >
+          Elimination meets a zero on this H's diagonal. If you skip it: what must the rest of that
+          row be, for H to be PSD?
+        mistakes: [skips_zero_pivots]
       - name: a negative direction is missed
         when: result
         say: >
@@ -213,11 +229,12 @@ functions:
         hidden: 1
         given:
           - convex_functions: {kind: affine, d: [3, 4]}
-            where: chord_gaps(f, lo, hi).max(axis=1).min() > 2e-14
+            where: chord_gaps(f, lo, hi).max(axis=1).min() > 2e-14 and f(lo) * f(hi) < -100
             hidden: 0
           - {convex_functions: {kind: kinked, d: 2}, public: 0}
           - nonconvex_functions: {kind: concave kink}
           - nonconvex_functions: {kind: shallow, d: [1, 2]}
+          - nonconvex_functions: {kind: raised, d: [1, 2]}
       - name: the whole box
         points: 6
         public: 1
@@ -226,6 +243,8 @@ functions:
           - {convex_functions: {kind: only on the box, d: 2}, hidden: 0}
           - {convex_functions: {kind: only on the box, d: 4}, public: 0}
           - nonconvex_functions: {kind: only on the box, d: [1, 3]}
+          - {faintly_nonconvex_functions: {kind: low rim}, public: 2}
+          - {faintly_nonconvex_functions: {kind: high rim}, public: 2}
           - faintly_nonconvex_functions: {}
             where: violation_rate(f, lo, hi) <= 0.075
             public: 6
@@ -290,6 +309,7 @@ functions:
         when: symptoms:missed_part_of_the_box
         always: passed or result
         say: Your points cover only part of the box. Each coordinate should range from lo to hi.
+        mistakes: [middle_of_the_box]
       - name: too few chords
         problem: [value, state]
         when: result and trace.f.calls < 750
@@ -313,12 +333,12 @@ functions:
         say: >
           Where f is flat, both sides of the inequality are equal, and rounding can tip them either
           way. Check your tolerance's size and sign, and that you compute in float64.
-        mistakes: [no_tolerance, tol_1e_15, tolerance_sign, float32_points]
+        mistakes: [no_tolerance, tol_1e_15, tolerance_sign, signed_relative_tolerance, float32_points]
       - name: tolerance too loose
-        when: family == "shallow"
-        always: passed or family in ("shallow", "faint")
+        when: family in ("shallow", "raised")
+        always: passed or family in ("shallow", "raised", "faint")
         say: Only small violations slip through. You forgive far more than rounding can cause.
-        mistakes: [loose_tolerance]
+        mistakes: [loose_tolerance, loose_relative_tolerance]
       - name: axes only
         when: symptoms:passed_a_saddle_along_the_axes
         always: passed or family in ("saddle", "faint")
@@ -337,7 +357,7 @@ functions:
         say: >
           Few chords expose this f, but you tried enough points to meet some. One bad chord settles
           it, however many are good. Are both ends drawn freely from the whole box?
-        mistakes: [forgives_a_few]
+        mistakes: [forgives_a_few, one_end_fixed]
       - name: a good chord is rejected
         when: not result and family != "affine"
         say: >
@@ -392,6 +412,7 @@ functions:
           - descent_runs: {kind: steep, d: [1, 3], T: [3, 6]}
           - descent_runs: {kind: overshooting, d: [1, 2], T: [3, 8]}
           - descent_runs: {kind: cancelling, d: 2, T: [2, 5]}
+          - descent_runs: {kind: far, d: [1, 2], T: [3, 6]}
     hints:
       - name: final point only
         problem: shape
@@ -621,6 +642,8 @@ functions:
           - {B: {choice: [1, 2, 4]}, L: {choice: [2, 0.5, 8]}, eps: {choice: [0.5, 0.25, 0.125]}}
           - {B: {float: [0.5, 1]}, L: {float: [0.5, 1]}, eps: {float: [1.5, 4]}}
           - {B: 2, L: 4, eps: 8, hidden: 0, public: 1}
+          - {B: 2.003, L: 3, eps: 3, hidden: 0, public: 1}
+          - {B: 1.997, L: 3, eps: 3, hidden: 0, public: 1}
     hints:
       - name: not whole
         problem: type
@@ -634,7 +657,7 @@ functions:
       - name: rounds down
         always: result in (expected, expected - 1)
         say: One step short, the bound is still above eps. Which way must you round?
-        mistakes: [truncates, rounds_to_nearest]
+        mistakes: [truncates, rounds_to_nearest, rounds_before_ceil]
       - name: one too many
         always: result in (expected, expected + 1)
         say: One step fewer already meets the bound. Equality is allowed, and T should be the smallest.
@@ -830,6 +853,7 @@ functions:
           - {valleys: {T: [16, 36], rotate: false, B: [1, 5], L: [1, 5]}, hidden: 1}
           - valleys: {slope: 0.0125, start: [0.998, 0.049], T: 400, rotate: false}
           - {valleys: {slope: 0, start: [0, 0.105], T: 400}, public: 0, hidden: 1}
+          - valleys: {slope: 0.16, start: [0.9999, 0.0001], T: 64, rotate: false}
           - walls: {T: 100, n: 26}
           - walls: {T: 20, n: 17}
           - {walls: {T: [8, 24]}, public: 0, hidden: 1}
@@ -920,7 +944,7 @@ functions:
       - name: steps too short
         when: symptoms:steps_too_short
         say: Your steps are too short here to arrive in time. Which step minimises the regret bound?
-        mistakes: [clips_gradient, step_halved, step_halved_best, step_quartered_best]
+        mistakes: [clips_gradient, step_halved, step_halved_best, step_quartered_best, root_of_two_t]
       - name: shrinking steps
         when: symptoms:steps_vary
         always: symptoms:steps_shrink

@@ -24,6 +24,7 @@ _CLEAR: dict[str, Shape] = {
     "off centre": (1, lambda u, v: u**3 + 0.5 * u**2, [[-1, 0], [0, 0]]),
     "concave kink": (1, lambda u, v: u**2 - abs(u), [[-0.5, 0], [0.5, 0]]),
     "shallow": (1, lambda u, v: -0.005 * u**2, [[-1, 0], [1, 0]]),
+    "raised": (1, lambda u, v: 500 - 3 * u**2, [[-1, 0], [1, 0]]),
     "saddle": (2, lambda u, v: u * v, [[-1, 1], [1, -1]]),
     "inner saddle": (2, lambda u, v: u**4 + v**4 + u * v - u**2, [[-0.5, 0.5], [0.5, -0.5]]),
 }
@@ -48,11 +49,16 @@ def nonconvex_functions(
 
 
 @st.composite
-def faintly_nonconvex_functions(draw: st.DrawFn, *, d: Whole = (1, 4)) -> Values:
+def faintly_nonconvex_functions(
+    draw: st.DrawFn, *, kind: str | Sequence[str] = "dent", d: Whole = (1, 4)
+) -> Values:
     """A function that few random chords expose. How few has to be measured."""
-    n = draw(integers(d))
+    chosen, n = draw(kinds(kind, ["dent", "low rim", "high rim"])), draw(integers(d))
     shape: Shape
-    if n == 1 or draw(st.integers(0, 2)) == 2:
+    if chosen != "dent":
+        side = 1 if chosen == "high rim" else -1
+        shape = (1, lambda u, v: _rim(side * u), [[0.2 * side, 0.0], [1.0 * side, 0.0]])
+    elif n == 1 or draw(st.integers(0, 2)) == 2:
         # A dent at one end of the range.
         side, bend = draw(st.sampled_from([1, -1])), draw(decimals((1.7, 2.6)))
         ends = [[0.5 * side, 0.0], [1.0 * side, 0.0]]
@@ -61,6 +67,11 @@ def faintly_nonconvex_functions(draw: st.DrawFn, *, d: Whole = (1, 4)) -> Values
         bend = draw(decimals((0.021, 0.028)))
         shape = (2, lambda u, v: u**2 - bend * v**2, [[0, -1], [0, 1]])
     return draw(_on_a_box("faint", shape, n))
+
+
+def _rim(u: Expression) -> Expression:
+    """A chord lies below this only if both its ends are in the upper half, and one is far up."""
+    return 8 * ex.Maximum(0.1 - u, u * 0) - ex.Maximum(u - 0.6, u * 0)
 
 
 @st.composite
@@ -76,7 +87,7 @@ def _on_a_box(draw: st.DrawFn, family: str, shape: Shape, dimension: int) -> Val
     axes = draw(st.permutations(range(n - 1, -1, -1)))[:least]
     ends = np.zeros((2, n))
     ends[:, axes] = np.array(chord)[:, :least]
-    scale = 1 if family == "shallow" else draw(st.sampled_from([1, 2, 10, 100]))
+    scale = 1 if family in ("shallow", "raised") else draw(st.sampled_from([1, 2, 10, 100]))
     f = scale * function(cube[axes[0]], cube[axes[-1]])
     return _case(family, f, lo, hi, centre + half * ends)
 

@@ -22,16 +22,23 @@ _STEPS = 120
 
 
 def integers(span: Whole) -> st.SearchStrategy[int]:
-    return st.just(span) if isinstance(span, int) else st.integers(*span)
+    return st.just(span) if isinstance(span, int) else st.integers(*_ends(span))
+
+
+def _ends(span: Any) -> Any:
+    is_pair = isinstance(span, list | tuple) and len(span) == 2
+    if not is_pair or not all(isinstance(end, int | float) and math.isfinite(end) for end in span):
+        raise ValueError(f"write one number or a range as [low, high], not {span!r}")
+    if span[0] > span[1]:
+        raise ValueError(f"the range {list(span)} must go from low to high")
+    return span
 
 
 def decimals(span: Real) -> st.SearchStrategy[float]:
     """Short decimals, spread by magnitude if the range is positive and wide. They shrink to 1."""
     if isinstance(span, int | float):
         return st.just(float(span))
-    low, high = map(float, span)
-    if not low <= high:
-        raise ValueError(f"the range {list(span)} must go from low to high")
+    low, high = map(float, _ends(span))
     if low == high:
         return st.just(low)
     by_magnitude = low > 0 and high >= 20 * low

@@ -27,6 +27,7 @@ _KINDS = [
     "flat",
     "overshooting",
     "cancelling",
+    "far",
     "at the minimiser",
 ]
 
@@ -68,6 +69,8 @@ def descent_runs(
         eta = short((1 + min(1.5, 20 ** (1 / max(steps, 1)))) / (2 * weights.max()), 3)
     elif family == "cancelling":
         f = (u[0] - u[1]) ** 2
+    elif family == "far":
+        x0 = (1e5 * (x0 - centre)).round()
     elif family == "at the minimiser":
         x0 = centre
     return {"grad": ex.gradient_oracle(f, n), "x0": x0, "eta": eta, "T": steps, "family": family}

@@ -49,7 +49,10 @@ def test_nonconvex_functions_are_clearly_broken(case):
     assert promises.violation_rate(case["f"], case["lo"], case["hi"]) >= 0.1
 
 
-@given(nonconvex.nonconvex_functions() | nonconvex.faintly_nonconvex_functions())
+@given(
+    nonconvex.nonconvex_functions()
+    | nonconvex.faintly_nonconvex_functions(kind=["dent", "low rim", "high rim"])
+)
 def test_a_witness_chord_lies_below_the_function(case):
     f, (x, y) = case["f"], case["witness"]
     assert f((x + y) / 2) > (f(x) + f(y)) / 2 + 1e-6
@@ -128,3 +131,12 @@ def test_a_run_that_lands_on_a_kink_or_explodes_is_not_stable():
     assert promises.stable_run(lambda x, t: 0.5 * x, np.ones(1), 20)
     assert not promises.stable_run(lambda x, t: x - 0.5 * np.sign(x), np.ones(1), 5)
     assert not promises.stable_run(lambda x, t: -3 * x, np.ones(1), 20)
+
+
+@pytest.mark.parametrize("name", ["int", "float"])
+@pytest.mark.parametrize(
+    "span", [[1], [1, 2, 3], "1-5", {"min": 1, "max": 5}, [1, None], [1, float("inf")], [5, 1]]
+)
+def test_a_range_needs_its_two_ends_in_order(name, span):
+    with pytest.raises(ValueError, match=r"low.*high"):
+        plain.plain_values({name: span})

@@ -1,0 +1,10 @@
+"""Lets the regret bound's factor of two into the step."""
+
+import numpy as np
+
+
+def minimize(f, grad, x0, B, L, T):
+    xs = [x0]
+    for _ in range(T):
+        xs.append(xs[-1] - B / (L * np.sqrt(2 * T)) * grad(xs[-1]))
+    return np.mean(xs, axis=0)
