@@ -143,7 +143,9 @@ functions:
       - name: tolerance too loose
         when: family == "barely"
         always: passed or family == "barely"
-        say: Only small negative eigenvalues slip through. You forgive far more than rounding can cause.
+        say: >
+          Only small negative eigenvalues slip through. Do you forgive more than rounding can
+          cause, or try directions, which can miss the few bad ones?
         mistakes: [round_two_places]
       - name: leading minors
         when: result and family == "zero corner"
@@ -957,7 +959,7 @@ functions:
         say: >
           Your steps are not one fixed multiple of the gradient, so the lecture's theorem does not
           cover them. Does your rule assume something, such as the least value of f?
-        mistakes: [polyak_assumes_zero, clips_gradient]
+        mistakes: [polyak_assumes_zero, clips_gradient, ball_around_the_origin]
       - name: wrong combination
         when: symptoms:steps_fine
         say: >

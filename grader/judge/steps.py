@@ -49,7 +49,8 @@ def uphill(trace: Traces) -> Any:
     start, *later = trace.grad.points
     aims = [aim for aim, _ in _projections(trace)] + later
     first = next(aim for aim in aims if not close(aim, start, rtol=1e-11))
-    return (first - start) @ trace.grad.values[0] > 0
+    move, gradient = first - start, trace.grad.values[0]
+    return move @ gradient > 0.999 * np.linalg.norm(move) * np.linalg.norm(gradient)
 
 
 def too_long(trace: Traces, tuned_step: float) -> Any:
