@@ -626,7 +626,7 @@ functions:
         given:
           - {strategies:step_choices: {reach: [1.75, 1.9], ratio: [2, 3]}, where: eta * L < 2}
           - strategies:step_choices: {reach: [2.2, 6]}
-          - {strategies:step_choices: {reach: [1.1, 3], ratio: 1}, where: alpha == L}
+          - {strategies:step_choices: {reach: [1.6, 3], ratio: 1}, where: alpha == L}
     hints:
       - name: squared
         always: close(result, expected**2)

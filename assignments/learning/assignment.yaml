@@ -368,7 +368,7 @@ functions:
       - name: wrong combination
         when: symptoms:steps_fine
         say: Your steps are right. Look at how you turn the iterates into one point, and which you leave out.
-        mistakes: [second_half]
+        mistakes: [second_half, one_term_too_many, averages_before_projecting]
 
   decaying_gd:
     signature: "(grad, project, x0: Vector, D: float, L: float, T: int) -> Trajectory"
