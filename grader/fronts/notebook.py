@@ -10,7 +10,6 @@ from msgspec.structs import replace
 from grader.assignment.document import nearest
 from grader.assignment.loading import load_assignment
 from grader.errors import UserError
-from grader.fronts.examples import grade_for
 from grader.fronts.notebook_history import live_cells
 from grader.intake.submission import live_program
 from grader.judge.grade import Grade
@@ -46,7 +45,7 @@ def _grade(names: Sequence[str]) -> Grade:
         Sandbox(confined=False, packages=spec.packages) as sandbox,
         Judge(assignment, sandbox).begin(_live_program(spec.file)) as grading,
     ):
-        return grade_for(grading.grade(names or None), Path("live.ipynb"), spec.file)
+        return grading.grade(names or None)
 
 
 def _live_program(file: str) -> Program:

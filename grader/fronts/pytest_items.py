@@ -95,7 +95,6 @@ class GradedTest(pytest.Item):
             self._fail(failure)
 
     def _fail(self, failure: Failure) -> NoReturn:
-        failure = self._run.shown(failure)
         with suppress(OSError):
             save_script(failure, self._run.folder)
         raise TestFailed(failure_text(self._function, failure))

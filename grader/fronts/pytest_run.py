@@ -13,9 +13,8 @@ from grader.assignment.case import Case
 from grader.assignment.loading import Assignment
 from grader.assignment.schema import Test
 from grader.errors import UserError
-from grader.fronts.examples import failure_for, grade_for
 from grader.intake.submission import read_path
-from grader.judge.grade import Failure, FunctionResult, Grade
+from grader.judge.grade import FunctionResult, Grade
 from grader.judge.judge import Grading, Host, Judge
 from grader.reports.files import write_atomically
 from grader.reports.text import printable, score_table
@@ -60,7 +59,16 @@ class Run:
         if not self.debugging:
             sandbox = Sandbox(confined=False, packages=self.assignment.spec.packages)
             host = self._stack.enter_context(sandbox)
-        return self._stack.enter_context(Judge(self.assignment, host).begin(self._program))
+        return self._stack.enter_context(
+            Judge(self.assignment, host).begin(self._program, self._draft_name())
+        )
+
+    def _draft_name(self) -> str:
+        """The module that was graded, if examples would otherwise import its neighbour."""
+        path = self._path
+        if path and path.is_file() and path.with_name(self.assignment.spec.file).exists():
+            return path.stem if path.stem.isidentifier() else ""
+        return ""
 
     def result(self, name: str) -> FunctionResult:
         if name not in self._results:
@@ -73,10 +81,6 @@ class Run:
             c for hidden in (False, True) for c in self.assignment.cases(name, test, hidden=hidden)
         ]
         return [case for case in cases if self.config.getoption("case") in (None, case.id)]
-
-    def shown(self, failure: Failure) -> Failure:
-        file = self.assignment.spec.file
-        return failure_for(failure, self._path, file) if self._path else failure
 
     def printed_at_load(self) -> str:
         """What the top level printed, for the first test that asks."""
@@ -111,8 +115,7 @@ class Run:
 
     def _grade(self) -> Grade:
         names = [name for name in self.assignment.spec.functions if name in self._results]
-        grade = self.grading.grade(names)
-        return grade_for(grade, self._path, self.assignment.spec.file) if self._path else grade
+        return self.grading.grade(names)
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_collection_modifyitems(self, items: list[pytest.Item]) -> None:

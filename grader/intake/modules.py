@@ -57,7 +57,8 @@ class Library:
                 modules.setdefault(name, Source(f"{name.replace('.', '/')}/__init__.py", ""))
         # The main module takes this name in the worker, so a file that had it runs as its start.
         start = (modules.pop(main_name),) if main_name in modules else ()
-        return Program(start + main.program.main, dict(sorted(modules.items())))
+        sources, is_notebook = start + main.program.main, main.program.is_notebook
+        return Program(sources, dict(sorted(modules.items())), is_notebook)
 
     def _follow(self, main: Code) -> dict[str, Code]:
         found = {

@@ -65,7 +65,7 @@ def cells_to_program(cells: Sequence[str], name: str, file: str = "") -> Program
             modules[written] = Source(f"{name}, {written}.py", text)
         else:
             modules[written] = source
-    return Program(tuple(main), modules)
+    return Program(tuple(main), modules, is_notebook=True)
 
 
 def _convert(

@@ -23,7 +23,7 @@ class _Session:
 def callable_grading(
     assignment: Assignment, functions: Mapping[str, Callable[..., Any]]
 ) -> Grading:
-    return Grading(assignment, _Session(functions))
+    return Grading(assignment, _Session(functions), assignment.spec.file.removesuffix(".py"))
 
 
 def reference_grading(assignment: Assignment) -> Grading:

@@ -22,9 +22,12 @@ _IMPORTS = {
 def example(
     task: Task, failed: Attempt, earlier: Sequence[Attempt], module: str, *, loads_randomly: bool
 ) -> str:
-    """``earlier`` holds the calls without which the failure does not happen."""
+    """``earlier`` holds the calls without which the failure does not happen.
+
+    Without a ``module`` it is for a notebook, where an import would bring in the starter's stub.
+    """
     lines = [f"seed_randomness({LOADING_SEED})"] if loads_randomly else []
-    lines.append(f"from {module} import {task.name}")
+    lines += [f"from {module} import {task.name}"] if module else []
     call = f"{task.name}({', '.join(task.signature.parameters)})"
     for before in earlier:
         lines += _setting(task, before, [])

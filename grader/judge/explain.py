@@ -57,6 +57,7 @@ def explain(
         case_id=failed.case.id,
         example=code,
         script="" if printable else f"failed/{re.sub(r'[^A-Za-z0-9]+', '_', label)[:80]}.py",
+        in_notebook=not module,
         traceback=traceback,
         mistake=hint.name if hint else "",
         hint=say,

@@ -39,6 +39,8 @@ class Failure(Struct, frozen=True):
     # relative path under which pytest and the class's results save it.
     example: str = ""
     script: str = ""
+    # The example then runs in the notebook's kernel, where the function is already defined.
+    in_notebook: bool = False
     traceback: list[str] = []
     # The hint's short name, by which a class report counts it, and its text.
     mistake: str = ""

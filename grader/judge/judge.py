@@ -35,9 +35,13 @@ class Host(Protocol):
 
 
 class Grading:
-    """One submission, graded a function at a time and each at most once."""
+    """One submission, graded a function at a time and each at most once.
 
-    def __init__(self, assignment: Assignment, session: Session) -> None:
+    ``home`` is the module from which examples import its functions, if any.
+    """
+
+    def __init__(self, assignment: Assignment, session: Session, home: str) -> None:
+        self._home = home
         self._assignment = assignment
         self._session = session
         self._results: dict[str, FunctionResult] = {}
@@ -45,7 +49,7 @@ class Grading:
     def runner(self, name: str) -> Runner:
         forbidden = self._assignment.spec.functions[name].forbid
         new_worker = partial(self._session.worker, name, forbidden)
-        return Runner(self._assignment, name, new_worker, self._session.loading)
+        return Runner(self._assignment, name, new_worker, self._session.loading, self._home)
 
     def function(self, name: str) -> FunctionResult:
         if name not in self._results:
@@ -101,11 +105,12 @@ class Judge:
         self._host = host
 
     @contextmanager
-    def begin(self, program: Program) -> Iterator[Grading]:
+    def begin(self, program: Program, home: str = "") -> Iterator[Grading]:
+        """Examples import from ``home``, by default the assignment's file."""
         spec = self._assignment.spec
         module = spec.file.removesuffix(".py")
         with self._host.open(program, module, list(spec.functions)) as session:
-            yield Grading(self._assignment, session)
+            yield Grading(self._assignment, session, "" if program.is_notebook else home or module)
 
     def grade(self, program: Program) -> Grade:
         with self.begin(program) as grading:

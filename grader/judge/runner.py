@@ -25,12 +25,13 @@ class Runner:
     """One worker serves all of a function's cases, and is replaced only if it dies."""
 
     def __init__(
-        self, assignment: Assignment, name: str, new_worker: NewWorker, loading: Loading
+        self, assignment: Assignment, name: str, new_worker: NewWorker, loading: Loading, home: str
     ) -> None:
         self.task = Task(name, assignment.spec.functions[name], assignment.modules)
         self._assignment = assignment
         self._new_worker = new_worker
         self._loading = loading
+        self._home = home
         self._stack = ExitStack()
         self._worker: Worker | None = None
         self._history: list[Attempt] = []
@@ -85,7 +86,7 @@ class Runner:
             self._hint(failed),
             earlier,
             label=f"{self.task.name} {label}",
-            module=self._assignment.spec.file.removesuffix(".py"),
+            module=self._home,
             loading=self._loading,
         )
 

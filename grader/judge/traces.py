@@ -25,8 +25,7 @@ class Trace:
 
     def __init__(self, name: str, oracle: Oracle, budget: int) -> None:
         self.name, self.oracle, self.budget = name, oracle, budget
-        # The calls that brought no new point.
-        self._fruitless_calls = 0
+        self._repeats = 0
         self._replies: dict[Any, Any] = {}
         self._arguments: list[tuple[Any, ...]] = []
 
@@ -35,7 +34,7 @@ class Trace:
 
     @property
     def calls(self) -> int:
-        return len(self._replies) + self._fruitless_calls
+        return len(self._replies) + self._repeats
 
     @property
     def points(self) -> Any:
@@ -67,7 +66,7 @@ class Trace:
 
         def answer(point: bytes) -> bytes:
             if point in replies:
-                self._fruitless_calls += 1
+                self._repeats += 1
                 return replies[point]
             if len(replies) >= budget:
                 raise OverBudget(self.name, budget)
@@ -80,20 +79,20 @@ class Trace:
         return answer
 
     def _answer_any(self, arguments: tuple[Any, ...]) -> Any:
-        self._fruitless_calls += 1
         try:
             key = digest(encode(arguments, {}))
         except UserError:
             raise Refused(f"{self.name} takes only numbers, strings, lists and arrays") from None
-        if key not in self._replies:
-            if len(self._replies) >= self.budget:
-                raise OverBudget(self.name, self.budget)
-            try:
-                self._replies[key] = self.oracle(*arguments)
-            except Exception as error:
-                raise Refused(f"{self.name} cannot take these arguments: {error}") from None
-            self._arguments.append(arguments)
-            self._fruitless_calls -= 1
+        if key in self._replies:
+            self._repeats += 1
+            return self._replies[key]
+        if len(self._replies) >= self.budget:
+            raise OverBudget(self.name, self.budget)
+        try:
+            self._replies[key] = self.oracle(*arguments)
+        except Exception as error:
+            raise Refused(f"{self.name} cannot take these arguments: {error}") from None
+        self._arguments.append(arguments)
         return self._replies[key]
 
 

@@ -30,10 +30,15 @@ def failure_text(function_name: str, failure: Failure) -> str:
     if failure.script:
         module = failure.script.removesuffix(".py").replace("/", ".")
         lines.append(f"  Case {failure.case_id} is too large to print. It is in {failure.script}.")
-        lines.append(f"  Beside your solution, run: python -m {module}")
+        lines.append(
+            f"  In your notebook, run: %run -i {failure.script}"
+            if failure.in_notebook
+            else f"  Beside your solution, run: python -m {module}"
+        )
     elif failure.example:
         # Not indented, so that it can be pasted as it stands.
-        lines += [f"  Case {failure.case_id}, to paste and run:", failure.example]
+        where = " into your notebook" * failure.in_notebook
+        lines += [f"  Case {failure.case_id}, to paste{where} and run:", failure.example]
     if failure.hint:
         lines += textwrap.wrap(
             failure.hint, 100, initial_indent="  Hint: ", subsequent_indent=" " * 8

@@ -18,3 +18,4 @@ class Program(Struct, frozen=True):
 
     main: tuple[Source, ...]
     modules: dict[str, Source] = {}
+    is_notebook: bool = False

@@ -97,6 +97,21 @@ def test_pytest_and_a_class_agree_on_a_busy_machine(grade, grader, root, tmp_pat
         assert all(test["output"].strip() in output for test in failed)
 
 
+def test_a_notebook_gets_the_same_examples_under_pytest_and_in_a_class(
+    run_pytest, grader, root, tmp_path
+):
+    cell = {"cell_type": "code", "source": "def step_size(B, L, T):\n    return 12.25"}
+    notebook, folder = tmp_path / "work.ipynb", root / "assignments" / "convex-gd"
+    notebook.write_text(json.dumps({"nbformat": 4, "cells": [cell]}))
+    grader("grade", folder, notebook, "--out", tmp_path / "out")
+    tests = json.loads((tmp_path / "out/students/work/results.json").read_text())["tests"]
+    shown = next(test["output"] for test in tests if "step_size" in test["tags"])
+    assert "paste into your notebook" in shown
+    assert "import step_size" not in shown
+    options = ["--submission", notebook, "-p", "no:cacheprovider"]
+    assert shown.strip() in run_pytest(folder, *options, cwd=tmp_path).stdout
+
+
 def test_explore_finds_and_shrinks_what_the_locked_cases_miss(run_pytest, own_assignment):
     test = load_assignment(own_assignment).lock.tests["decode"]["runs"]
     known = {str(list(case.values.values())): case.expected for case in test.public + test.hidden}

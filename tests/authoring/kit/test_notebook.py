@@ -153,6 +153,6 @@ def test_the_saved_notebook_gets_the_same_grade(notebook, run, right_answer, kit
 def test_an_example_pasted_into_the_notebook_calls_the_live_function(run):
     run("def step_size(B, L, T):\n    return 12.25")
     shown = run('check("step_size")')["text/plain"]
-    example = re.search(r"(?s)to paste and run:\n(.*?)\n  Hint", shown)[1]
+    example = re.search(r"(?s)to paste into your notebook and run:\n(.*?)\n  Hint", shown)[1]
     assert run(example)["text/plain"] == "12.25\n"
     assert run('check("step_size")')["text/plain"] == shown
