@@ -13,10 +13,9 @@ from grader.sandbox.outcome import Returned
 from grader.sandbox.program import Program, Source
 from grader.sandbox.sandbox import Sandbox
 
-CALLS = 30_000
-STUDENT = f"""
+STUDENT = """
 import numpy as np
-POINTS = list(np.random.default_rng(0).random(({CALLS}, 3)))
+POINTS = list(np.random.default_rng(0).random(({calls}, 3)))
 def ask(f):
     for x in POINTS:
         f(x)
@@ -25,19 +24,19 @@ x1, x2, x3 = expression.variables(3)
 ORACLE = expression.value_oracle((x1 - 2 * x2) ** 2 + abs(x3 - 0.5) + expression.exp(x1), 3)
 
 
-def ours(sandbox: Sandbox) -> float:
-    program = Program((Source("solution.py", STUDENT),))
+def ours(sandbox: Sandbox, calls: int) -> float:
+    program = Program((Source("solution.py", STUDENT.format(calls=calls)),))
     with sandbox.open(program, "solution", ["ask"]) as session, session.worker("ask") as worker:
-        trace = Trace("f", ORACLE, CALLS)
+        trace = Trace("f", ORACLE, calls)
         start = time.perf_counter()
         outcome = worker.call([trace.served()], seed=0, seconds=60)
         taken = time.perf_counter() - start
-    assert isinstance(outcome, Returned) and len(trace) == CALLS
-    return taken / CALLS
+    assert isinstance(outcome, Returned) and len(trace) == calls
+    return taken / calls
 
 
-def bare() -> float:
-    points = list(np.random.default_rng(0).random((CALLS, 3)))
+def bare(calls: int) -> float:
+    points = list(np.random.default_rng(0).random((calls, 3)))
     (questions, ask), (answers, answer) = os.pipe(), os.pipe()
     point, number, f = struct.Struct("3d"), struct.Struct("d"), ORACLE.function
     if (child := os.fork()) == 0:
@@ -52,15 +51,15 @@ def bare() -> float:
     os.waitpid(child, 0)
     for descriptor in (questions, ask, answers, answer):
         os.close(descriptor)
-    return taken / CALLS
+    return taken / calls
 
 
-def measure() -> tuple[float, float, float]:
+def measure(calls: int) -> tuple[float, float, float]:
     """Both on one core, as in a class."""
     cores = os.sched_getaffinity(0)
     os.sched_setaffinity(0, {min(cores)})
     try:
         with Sandbox(confined=True) as sandbox:
-            return side_by_side(lambda: ours(sandbox), bare, rounds=9)
+            return side_by_side(lambda: ours(sandbox, calls), lambda: bare(calls), rounds=25)
     finally:
         os.sched_setaffinity(0, cores)

@@ -45,11 +45,10 @@ def classes(work: Path) -> Rows:
 
 
 def oracle(work: Path) -> Rows:
-    ours, bare, ratio = oracle_call.measure()
-    yield (
-        "oracle call / bare round trip",
-        f"{ratio:.2f}x ({ours * 1e6:.1f} us, {bare * 1e6:.1f} us)",
-    )
+    for calls in (1500, 30_000):
+        ours, bare, ratio = oracle_call.measure(calls)
+        figure = f"{ratio:.2f}x ({ours * 1e6:.1f} us, {bare * 1e6:.1f} us)"
+        yield f"oracle call / bare round trip, {calls:,} in a case", figure
 
 
 def overhead(work: Path) -> Rows:
