@@ -544,6 +544,7 @@ functions:
         say: >
           Redo the first wrong row by hand. It is the row before it, less eta times the gradient at
           that row, with nothing clipped, rescaled or left out.
+        mistakes: [clips_iterates]
 
   step_size:
     signature: "(B: float, L: float, T: int) -> float"
@@ -941,6 +942,7 @@ functions:
         mistakes: [lecture_misprint]
       - name: steps too long
         when: symptoms:steps_too_long
+        always: symptoms:steps_do_not_vary
         say: Your fixed step is too long here, so the iterates overshoot. Which step minimises the regret bound?
         mistakes: [step_precedence, step_doubled, step_doubled_best, step_without_t_best]
       - name: steps too short

@@ -348,6 +348,7 @@ functions:
         mistakes: [stops_when_f_rises, half_the_steps_best]
       - name: steps too long
         when: symptoms:steps_too_long
+        always: symptoms:steps_do_not_vary
         say: Your fixed step is too long here. The best one balances the distance to cover against the size of a step.
         mistakes: [step_doubled, step_without_t]
       - name: steps too short

@@ -10,6 +10,7 @@ steps_too_long = steps.too_long
 steps_too_short = steps.too_short
 steps_fine = steps.fine
 steps_vary = steps.vary
+steps_do_not_vary = steps.do_not_vary
 ends_on_the_last_iterate = steps.end_on_the_last_iterate
 passed_a_better_iterate = steps.pass_a_better_iterate
 

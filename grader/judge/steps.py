@@ -69,6 +69,11 @@ def vary(trace: Traces) -> Any:
     return len(trace.grad) > 2 and np.isnan(fixed_size(trace))
 
 
+def do_not_vary(trace: Traces) -> Any:
+    """For ``always``: a run of one move looks like a fixed step, whatever rule made it."""
+    return not vary(trace)
+
+
 def shrink(trace: Traces) -> Any:
     each = sizes(trace)
     each = each[np.isfinite(each)]

@@ -64,6 +64,14 @@ def test_selecting_a_test_does_not_hide_state_kept_between_calls(grade, mistake)
     )
 
 
+def test_a_jump_by_projection_is_not_called_a_long_step(grade, mistake):
+    source = mistake("minimize/ball_around_the_origin")
+    for ending in ("np.mean(xs, axis=0)", "min(xs, key=f)"):
+        output = grade(source.replace("np.mean(xs, axis=0)", ending), "-k", "minimize").stdout
+        assert "not one fixed multiple" in output
+        assert "too long" not in output
+
+
 def test_prints_and_only_the_students_frames_are_shown(grade):
     output = grade("def step_size(B, L, T):\n    print('T is', T)\n    return B / 0\n").stdout
     assert "At solution.py, line 3, in step_size: return B / 0" in output
