@@ -414,7 +414,7 @@ functions:
           - descent_runs: {kind: steep, d: [1, 3], T: [3, 6]}
           - descent_runs: {kind: overshooting, d: [1, 2], T: [3, 8]}
           - descent_runs: {kind: cancelling, d: 2, T: [2, 5]}
-          - descent_runs: {kind: far, d: [1, 2], T: [3, 6]}
+          - descent_runs: {kind: far, d: [2, 3], T: [3, 6]}
     hints:
       - name: final point only
         problem: shape
