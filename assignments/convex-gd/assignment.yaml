@@ -350,23 +350,23 @@ functions:
         when: result and trace.f.calls >= 750 and family not in ("faint", "inner saddle")
         say: >
           You tried plenty of points, and many chords expose this f. Is your comparison with the
-          chord's own height, can a chord point any way in all d coordinates, and does one bad
-          chord settle it, whatever the others show?
-        mistakes: [quasiconvex, flag_overwritten]
+          chord's own height, can a chord lie anywhere in the box and point any way, and does one
+          bad chord settle it, whatever the others show?
+        mistakes: [quasiconvex, flag_overwritten, first_bounds_only]
       - name: a rare bad chord is forgiven
         when: result and family == "faint" and trace.f.calls >= 750
         always: passed or family in ("faint", "inner saddle")
         say: >
           Few chords expose this f, but you tried enough points to meet some. One bad chord settles
           it, however many are good. Are both ends drawn freely from the whole box?
-        mistakes: [forgives_a_few, one_end_fixed]
+        mistakes: [forgives_a_few, one_end_fixed, flag_overwritten]
       - name: a good chord is rejected
         when: not result and family != "affine"
         say: >
           No chord of this f is bad, so print the one that you reject. Does the point between the
-          ends use one weight for all its coordinates, and do the two values get the same weights as
-          their points?
-        mistakes: [weight_per_coordinate]
+          ends use one weight for all its coordinates, do the two values get the same weights as
+          their points, and does your tolerance forgive a tie?
+        mistakes: [weight_per_coordinate, tolerance_sign]
 
   gd:
     signature: "(grad, x0: Vector, eta: float, T: int) -> Trajectory"
