@@ -180,6 +180,9 @@ def _check_function(document: Document, name: str, function: Function) -> None:
         _check_prose(document, (*at, "hints", position, "say"), hint.say)
         _check_rule(document, (*at, "hints", position, "when"), hint.when)
         _check_rule(document, (*at, "hints", position, "always"), hint.always)
+        if hint.credit is not None and not hint.mistakes:
+            message = "credit goes to answers that behave as a known mistake; list `mistakes`"
+            raise document.error((*at, "hints", position, "credit"), message)
     _check_expect(document, (*at, "expect"), function.expect)
     for position, test in enumerate(function.tests):
         here = (*at, "tests", position)

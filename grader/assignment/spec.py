@@ -26,6 +26,7 @@ TYPE_ONLY = "type_only"
 Points = Annotated[float, Meta(ge=0, le=1e6)]
 Count = Annotated[int, Meta(ge=0, le=500)]
 Tolerance = Annotated[float, Meta(ge=0, le=1e6)]
+Share = Annotated[float, Meta(ge=0, le=1)]
 Name = Annotated[str, Meta(min_length=1)]
 Problem = Literal["value", "type", "shape", "raised", "modified", "budget", "stopped", "state"]
 
@@ -48,6 +49,8 @@ class Closeness(Section):
 
     rtol: Tolerance | None = None
     atol: Tolerance | None = None
+    # What a right answer is free to choose.
+    up_to: Literal["sign", "order", "scale"] | None = None
 
 
 class Expect(Section):
@@ -86,7 +89,7 @@ class Test(Section):
 
 
 class Hint(Section):
-    """What to say when a failure shows a symptom."""
+    """What to say to an answer that behaves as one of the ``mistakes``, or shows the symptom."""
 
     name: Name
     say: Name
@@ -96,6 +99,12 @@ class Hint(Section):
     # Must hold on every public case of the function, passed or failed.
     always: str = ""
     mistakes: list[str] = []
+    # The share of the function's points for behaving as one of those on every case.
+    credit: Share | None = None
+
+    @property
+    def has_symptom(self) -> bool:
+        return bool(self.when or self.always) or self.problem != "value"
 
 
 class Function(Section):
@@ -119,6 +128,8 @@ class Function(Section):
     forbid: list[str] = []
     plot: Literal["convergence", "path", "chord"] | None = None
     hints: list[Hint] = []
+    # Replaces the assignment's.
+    slips: Share | None = None
     # The ids of cases that no longer count.
     withdraw: list[str] = []
     # Set by ``from``: the lending assignment, and the keys given here that shape cases.
@@ -201,6 +212,8 @@ class Spec(Section):
         "after_published"
     )
     late: Late | None = None
+    # The share of a function's points for an answer that is right but for its form.
+    slips: Share = 0.0
 
 
 def python_names(data: Any) -> set[str]:

@@ -58,7 +58,7 @@ class Failure(Struct, frozen=True):
 class TestResult(Struct, frozen=True):
     """One test. Until grades are published, students may see ``public`` and nothing else.
 
-    Hidden cases are not run once a public one has failed.
+    There is no ``hidden`` failure beside a public one.
     """
 
     name: str
@@ -89,6 +89,13 @@ class Definition(Struct, frozen=True):
     last_line: int
 
 
+class Credit(Struct, frozen=True):
+    """Points for a whole function, in place of its tests', and a sentence that says why."""
+
+    points: float
+    reason: str
+
+
 class FunctionResult(Struct, frozen=True):
     """One function's tests. If it is not ``started``, each has a one-line public failure."""
 
@@ -102,10 +109,24 @@ class FunctionResult(Struct, frozen=True):
     # traceback, which may quote a hidden case and so is for the instructor alone.
     fault: str = ""
     fault_traceback: str = ""
+    # Set if it is more than the tests give. It rests on the hidden cases, so it is withheld
+    # like them.
+    credit: Credit | None = None
+    # The credit that the public cases alone point to, which students may see at once.
+    likely_credit: Credit | None = None
+    # A digest of a failing answer's results on every case, hidden ones too. It is empty for
+    # an answer that mostly raises, is stopped, or returns a constant or an argument.
+    behaviour: str = ""
+    # Whether the tests are those of the file as run from top to bottom.
+    top_to_bottom: bool = False
+
+    @property
+    def tests_score(self) -> float:
+        return total(test.score for test in self.tests)
 
     @property
     def score(self) -> float:
-        return total(test.score for test in self.tests)
+        return self.credit.points if self.credit else self.tests_score
 
     @property
     def max_score(self) -> float:
