@@ -1,13 +1,7 @@
 """The strategies that any assignment can name under ``given``."""
 
-from collections.abc import Callable
-
-from hypothesis import strategies as st
-
 from grader.problems import convex, hard, lipschitz, matrices, nonconvex, runs
-from grader.problems.plain import Values
-
-Family = Callable[..., st.SearchStrategy[Values]]
+from grader.problems.plain import Family
 
 # Their cases keep every promise as drawn, so a kit can explore them with nothing to measure.
 BY_CONSTRUCTION: dict[str, Family] = {

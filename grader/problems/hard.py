@@ -12,7 +12,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from grader.problems import expression as ex
-from grader.problems.lipschitz import least_values, tidy
+from grader.problems.lipschitz import least_values
 from grader.problems.oracle import Oracle
 from grader.problems.plain import (
     Array,
@@ -24,6 +24,7 @@ from grader.problems.plain import (
     generic,
     integers,
     short,
+    tidy,
 )
 
 # Lowering each piece a little more than the one before settles ties, whatever the rounding.

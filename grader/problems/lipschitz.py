@@ -8,6 +8,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from grader.problems import expression as ex
+from grader.problems.moves import movable
 from grader.problems.oracle import Oracle
 from grader.problems.plain import (
     Array,
@@ -20,6 +21,7 @@ from grader.problems.plain import (
     integers,
     kinds,
     short,
+    tidy,
 )
 
 _KINDS = ["distance", "absolute values", "lopsided", "flat bottom", "at the minimiser"]
@@ -30,11 +32,6 @@ _SPELLED_OUT = 3
 def least_values(scale: float) -> st.SearchStrategy[float]:
     """Minima of either sign and never zero, so that no method can assume one."""
     return st.sampled_from([2, -2, 5, -5]).map(lambda multiple: short(multiple * scale))
-
-
-def tidy(entries: Array) -> Array:
-    """Without the last digits that adding short decimals leaves behind, at any scale."""
-    return np.asarray(np.vectorize(short, otypes=[float])(entries, 13))
 
 
 @st.composite
@@ -121,6 +118,7 @@ def _with_arrays(
     )
 
 
+@movable()
 @st.composite
 def visited_points(
     draw: st.DrawFn,

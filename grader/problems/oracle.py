@@ -58,7 +58,7 @@ class Oracle:
 
     @property
     def uses_numpy(self) -> bool:
-        return not self.scalar or bool(self.constants) or "np" in self.function.__code__.co_names
+        return not self.scalar or bool(self.constants) or "np." in self.source
 
     @property
     def first_parameter(self) -> str:

@@ -13,6 +13,8 @@ from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
 Values = dict[str, Any]
+# A strategy for whole problems, as the YAML names it: called with its options.
+Family = Callable[..., st.SearchStrategy[Values]]
 # One number, or the two ends of a range.
 Whole = int | Sequence[int]
 Real = float | Sequence[float]
@@ -56,6 +58,11 @@ def decimals(span: Real) -> st.SearchStrategy[float]:
 
 def short(value: float, digits: int = 2) -> float:
     return float(f"{value:.{digits}g}")
+
+
+def tidy(entries: Array | float) -> Array:
+    """Without the last digits that adding short decimals leaves behind, at any scale."""
+    return np.asarray(np.vectorize(short, otypes=[float])(entries, 13))
 
 
 def kinds(kind: str | Sequence[str] | None, known: Sequence[str]) -> st.SearchStrategy[str]:

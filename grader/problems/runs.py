@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from grader.problems import expression as ex
 from grader.problems.convex import convex_expressions
+from grader.problems.moves import movable
 from grader.problems.plain import (
     Values,
     Whole,
@@ -38,6 +39,7 @@ _KINDS = [
 ]
 
 
+@movable()
 @st.composite
 def descent_runs(
     draw: st.DrawFn,
