@@ -86,6 +86,11 @@ class InProcessSession(Closing):
         loader = self._loader
         return InProcessWorker(loader.function(function), self._owner, loader.sources)
 
+    def lend(self, function: str) -> "InProcessWorker":
+        """As ``Session.lend``."""
+        self._is_unused = False
+        return InProcessWorker(self._loader.function(function), self._owner, self._loader.sources)
+
     def close(self) -> None:
         self._loader.importer.forget()
 

@@ -62,6 +62,9 @@ class Loading(Struct, frozen=True):
     other_errors: tuple[str, ...] = ()
     # Whether Python's own `import`, or the notebook's kernel, gives the same values.
     is_plain: bool = True
+    # The names for which something was left out or passed over that could matter, so that the
+    # program, loaded ``whole``, might do better.
+    skipped: tuple[str, ...] = ()
 
     def tidied(self, tidy: Callable[[str], str]) -> "Loading":
         """Bound all that a worker wrote here, and pass each text through ``tidy``."""
@@ -85,6 +88,7 @@ class Loading(Struct, frozen=True):
             self,
             problems=tuple(problems),
             origins=origins,
+            skipped=tuple(name for name in self.functions if name in self.skipped),
             reused={tidy(name): tidy(self.reused[name]) for name in sorted(self.reused)[:most]},
             other_errors=tuple(map(tidy, self.other_errors[:most])),
         )
@@ -94,7 +98,7 @@ class Load(Tagged, frozen=True):
     """Run what the ``functions`` need, or ``only`` one of them.
 
     The ``skipped`` statements stopped an earlier worker. If ``sparing``, experiments that only
-    might matter are left out too.
+    might matter are left out too: of a whole program, all that follow a skipped statement.
     """
 
     program: Program

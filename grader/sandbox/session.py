@@ -1,6 +1,7 @@
 """One submission's time in the sandbox: what its top level came to, and a worker a function."""
 
 from collections.abc import Callable, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from msgspec.structs import replace
@@ -46,8 +47,11 @@ class Session(Closing):
         self._wasted_loads = 0
         self._workers: list[Worker] = []
         self._unused: Worker | None = None
+        self._lent: Worker | None = None
+        self._given_up: Stopped | None = None
         loaded = self._load(self._request)
         if isinstance(loaded, Stopped):
+            self._given_up = loaded
             label = program.main[0].label if program.main else module_name
             reason = f"begins a file that {loaded.reason}"
             problem = LoadProblem(label, 1, "", reason, tuple(functions))
@@ -56,6 +60,8 @@ class Session(Closing):
             self._unused, self.loading = loaded
 
     def worker(self, function: str, forbidden: Sequence[str] = ()) -> Worker | Unloaded:
+        if self._given_up:
+            return Unloaded(self._given_up)
         # What is forbidden has to be known before the imports that bind it are run.
         if self._unused and not forbidden:
             worker, self._unused = self._unused, None
@@ -67,6 +73,19 @@ class Session(Closing):
             worker, _ = loaded
         worker.function = function
         return worker
+
+    def lend(self, function: str) -> AbstractContextManager[Worker | Unloaded]:
+        """Return one worker of a whole program to all who ask, so that its file runs once.
+
+        It keeps whatever earlier calls left in it, so nothing that it says may be shown.
+        """
+        if self._lent is None or self._lent.is_closed:
+            worker = self.worker(function)
+            if isinstance(worker, Unloaded):
+                return worker
+            self._lent = worker
+        self._lent.function = function
+        return nullcontext(self._lent)
 
     def close(self) -> None:
         while self._workers:
@@ -92,7 +111,12 @@ class Session(Closing):
             is_blamed = worker.place is not None and worker.place not in self._skipped
             if worker.place and is_blamed:
                 self._skipped[worker.place] = loading.reason
-            if not self._is_sparing:
+            if request.program.whole and loading.kind == "timeout":
+                # Python would not get past it, so no more than what is declared later is owed.
+                if self._is_sparing or not is_blamed:
+                    return loading
+                self._is_sparing = True
+            elif not self._is_sparing:
                 if not is_blamed or self._wasted_seconds > limits.LOADING_SECONDS:
                     self._is_sparing, self._compiled = True, b""
             elif not is_blamed or self._wasted_seconds > limits.WASTED_SECONDS:

@@ -36,27 +36,25 @@ class Step(NamedTuple):
     text: str
     binds: tuple[str, ...]
     # If it fails, these are left without a value, so that no draft is taken for the answer.
-    defines: tuple[str, ...]
+    defines: tuple[str, ...] = ()
     # These get their earlier values back once it has run.
-    borrows: tuple[str, ...]
-    stubs: tuple[str, ...]
+    borrows: tuple[str, ...] = ()
+    stubs: tuple[str, ...] = ()
     code: CodeType | None = None
     # The module and level of `from module import *`, which gives only ``binds``.
     star: tuple[str, int] | None = None
     error: str = ""
     may_take_long: bool = False
+    is_declaration: bool = False
     # Its failure is worth telling only to someone who then misses one of its names.
     is_optional: bool = False
 
 
-def compile_step(module: Module, position: int, starred: Iterable[str] = ()) -> Step:
-    statement = module.statements[position]
-    hows = {name: module.how(position, name) for name in statement.binds}
-    line, error, code, star = statement.first_line, statement.error, None, None
+def plain_step(statement: Statement) -> Step:
+    """Return a step that does just what Python does."""
+    line, error, code = statement.first_line, statement.error, None
     if statement.node is None:
         line = statement.error_line
-    elif isinstance(statement.node, ast.ImportFrom) and is_star(statement):
-        star = statement.node.module or "", statement.node.level
     else:
         try:
             code = _compile(statement.node, statement.source.label)
@@ -68,6 +66,23 @@ def compile_step(module: Module, position: int, starred: Iterable[str] = ()) -> 
         last_line=statement.last_line,
         line=line,
         text=_line_text(statement, line),
+        binds=tuple(statement.binds),
+        stubs=tuple(statement.stubs),
+        code=code,
+        error=error,
+        may_take_long=statement.scope.may_take_long,
+        is_declaration=effects.is_definition(statement) or How.IMPORTED in statement.binds.values(),
+    )
+
+
+def compile_step(module: Module, position: int, starred: Iterable[str] = ()) -> Step:
+    """Return a step that also follows the rules for reused names."""
+    statement = module.statements[position]
+    hows = {name: module.how(position, name) for name in statement.binds}
+    star = None
+    if isinstance(statement.node, ast.ImportFrom) and is_star(statement):
+        star = statement.node.module or "", statement.node.level
+    return plain_step(statement)._replace(
         binds=(*hows, *sorted(starred)),
         defines=tuple(
             name
@@ -75,11 +90,7 @@ def compile_step(module: Module, position: int, starred: Iterable[str] = ()) -> 
             if how == How.DEFINED or (how == How.ASSIGNED and name in module.variables)
         ),
         borrows=tuple(name for name, how in hows.items() if how == How.BORROWED),
-        stubs=tuple(statement.stubs),
-        code=code,
         star=star,
-        error=error,
-        may_take_long=statement.scope.may_take_long,
         is_optional=bool(star)
         or (statement.is_spare and How.IMPORTED in hows.values())
         or position in module.changers(effects.SETTINGS, None),

@@ -7,7 +7,8 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import NamedTuple
 
 from grader.source.bindings import How
-from grader.source.execution import Step, compile_step
+from grader.source.certainty import is_certain
+from grader.source.execution import Step, compile_step, plain_step
 from grader.source.importable import imports_cleanly, keeps_its_bindings
 from grader.source.needs import Module, Needs
 from grader.source.outline import mark_untouched
@@ -30,6 +31,8 @@ class Plan(NamedTuple):
     out_of_reach: dict[str, str]
     # The places of the syntax errors in scripts that no graded name needs.
     other_errors: list[str]
+    # The graded names to which a run from top to bottom might give another value.
+    uncertain: list[str]
     # Whether Python's own `import`, or the notebook's kernel, gives the same values.
     is_plain: bool = False
 
@@ -55,9 +58,12 @@ def plan_for(
     sparing: bool = False,
 ) -> Plan:
     """``staff_source`` gives the staff's module of a name, which replaces the student's."""
+    if program.whole:
+        return _whole_plan(program, main_name, graded)
     modules = _modules(program, main_name, graded, staff_source)
     main = modules[main_name]
-    plan = Plan({name: {} for name in modules}, {}, {}, {n: set() for n in modules}, {}, {}, {}, [])
+    functions = {name: set[str]() for name in modules}
+    plan = Plan({name: {} for name in modules}, {}, {}, functions, {}, {}, {}, [], [])
     starred: dict[tuple[str, int], set[str]] = defaultdict(set)
     looked_up: dict[str, set[str]] = defaultdict(set)
     for name in graded:
@@ -72,6 +78,8 @@ def plan_for(
             plan.reused.update({n: statements[p].place for n, p in each.reused.items()})
             for position, names in each.starred.items():
                 starred[module, position] |= names
+        if not is_certain(modules, needs):
+            plan.uncertain.append(name)
         if earlier := _earlier_definition(main, name):
             plan.earlier[name] = earlier
         if hidden := _out_of_reach(program.main, main, name):
@@ -91,6 +99,18 @@ def plan_for(
         for name, module in modules.items()
     )
     return plan._replace(is_plain=is_plain)
+
+
+def _whole_plan(program: Program, main_name: str, graded: Sequence[str]) -> Plan:
+    files = {name: (source,) for name, source in program.modules.items()}
+    steps = {}
+    for name, sources in {**files, main_name: program.main}.items():
+        statements = statements_of(sources, as_written=True)
+        mark_untouched(statements, program.starter, graded)
+        steps[name] = dict(enumerate(map(plain_step, statements)))
+    everything = {name: set(each) for name, each in steps.items()}
+    needs, uses = dict.fromkeys(graded, everything), {name: list[str]() for name in graded}
+    return Plan(steps, needs, uses, {}, {}, {}, {}, [], [])
 
 
 def _modules(

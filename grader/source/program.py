@@ -17,7 +17,8 @@ class Program(Struct, frozen=True, omit_defaults=True):
     """The main module, as one file or as cells in order, and its helpers by dotted name.
 
     The judge adds what the assignment says: the graded names that are ``variables``, and the
-    cells of a ``starter`` that has scaffolding.
+    cells of a ``starter`` that has scaffolding. A ``whole`` program is run from top to bottom, as
+    ``__main__``. Of any other, only the statements that the graded names need are run.
     """
 
     main: tuple[Source, ...]
@@ -25,3 +26,4 @@ class Program(Struct, frozen=True, omit_defaults=True):
     is_notebook: bool = False
     variables: tuple[str, ...] = ()
     starter: tuple[str, ...] = ()
+    whole: bool = False

@@ -52,6 +52,7 @@ class Scope:
         self.holds: set[str] = set()
         # Attributes and imported names, which may be another module's globals.
         self.mentions: set[str] = set()
+        self.assigned_attributes: set[str] = set()
         self.imports: list[ast.Import | ast.ImportFrom] = []
         self.bodies: list[Body] = []
         self.declared_global: set[str] = set()
@@ -172,6 +173,8 @@ class Scope:
                 if not isinstance(node.ctx, ast.Load):
                     root, *attributes = path_of(node)
                     self.stores.add(root)
+                    if isinstance(node, ast.Attribute):
+                        self.assigned_attributes.add(node.attr)
                     if attributes and RESULT not in attributes:
                         self.patches.add(root)
                 waiting.append(node.value)
@@ -230,6 +233,7 @@ class Scope:
                 self._add_expressions(each.annotation for each in arguments.args[:1])
         self.bodies.append(Body(name, parameters, inner._seen_from_outside(parameters)))
         self.mentions |= inner.mentions
+        self.assigned_attributes |= inner.assigned_attributes
         self.imports += inner.imports
 
     def _add_class(self, node: ast.ClassDef) -> None:
@@ -275,6 +279,7 @@ class Scope:
         self.holds |= inner.holds - own
         self.calls += inner._outer_calls(own)
         self.mentions |= inner.mentions
+        self.assigned_attributes |= inner.assigned_attributes
         self.imports += inner.imports
 
     def _seen_from_outside(self, parameters: Sequence[str]) -> "Scope":

@@ -79,12 +79,15 @@ class _Broken(NamedTuple):
     error: str
 
 
-def statements_of(sources: Sequence[Source]) -> list[Statement]:
-    """Parse a script, or a notebook's cells in order, in time linear in their length."""
+def statements_of(sources: Sequence[Source], *, as_written: bool = False) -> list[Statement]:
+    """Parse a script, or a notebook's cells in order, in time linear in their length.
+
+    Unless they are wanted ``as_written``, spare statements are taken out of their blocks.
+    """
     # Advice on `is` or on escapes would be repeated for each attempt to parse.
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
-        return [statement for source in sources for statement in _statements(source, source.text)]
+        return [statement for source in sources for statement in _statements(source, as_written)]
 
 
 def imported_roots(statements: Sequence[Statement]) -> set[str]:
@@ -104,7 +107,8 @@ def describe(error: Exception, line: int) -> tuple[int, str]:
     return line, TOO_DEEP
 
 
-def _statements(source: Source, text: str) -> Iterator[Statement]:
+def _statements(source: Source, as_written: bool) -> Iterator[Statement]:
+    text = source.text
     lines = source_lines(text)
     parsed = None if _EXPORTED.search(text) else _parse(lines, 0, len(lines))
     if not isinstance(parsed, list):
@@ -115,7 +119,9 @@ def _statements(source: Source, text: str) -> Iterator[Statement]:
             yield _broken(source, lines, found)
         elif cell := exported_cell(found):
             inner = Source(f"{source.label}, the cell in line {found.lineno}", cell)
-            yield from _statements(inner, cell)
+            yield from _statements(inner, as_written)
+        elif as_written and not isinstance(found, ast.Import | ast.ImportFrom):
+            yield _analysed(source, lines, found, is_spare=False)
         else:
             for node, is_spare in _separate(found, is_spare=False):
                 yield _analysed(source, lines, node, is_spare)

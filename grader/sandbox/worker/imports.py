@@ -143,6 +143,7 @@ class Importer:
         }
         self._own = {*names, *self._staff, *self._folders}
         self._run_module = run_module
+        self._displaced: dict[str, ModuleType] = {}
         self._builtins = self._builtins_under(forbidden)
         # What a student may not call, the staff's code may.
         self.staff_builtins = self._builtins_under(Forbidden(()))
@@ -184,7 +185,14 @@ class Importer:
             del self.modules[name]
             raise
 
+    def make_main(self, module: ModuleType) -> None:
+        """Make it `__main__`, also to pickle and dataclasses, which look that name up."""
+        module.__name__ = "__main__"
+        self._displaced["__main__"], sys.modules["__main__"] = sys.modules["__main__"], module
+
     def forget(self) -> None:
+        sys.modules.update(self._displaced)
+        self._displaced.clear()
         for name, module in self.modules.items():
             if sys.modules.get(name) is module:
                 del sys.modules[name]

@@ -42,6 +42,8 @@ class Loader:
         self._announce = announce
         self._fatal = fatal
         self._skipped = dict(request.skipped)
+        self._spares_the_rest = program.whole and request.sparing
+        self._is_cut_short = False
         self._running: list[Place] = []
         self._problems: dict[Place, LoadProblem] = {}
         self._namespaces: dict[str, Namespace] = {}
@@ -61,7 +63,7 @@ class Loader:
     def load(self) -> Loading:
         remember(self._files)
         # What is only deprecated here may be an error where the work is graded.
-        own = "|".join(map(re.escape, self.plan.steps))
+        own = "|".join(map(re.escape, [*self.plan.steps, "__main__"]))
         warnings.filterwarnings("default", category=DeprecationWarning, module=f"({own})$")
         seed_randomness(LOADING_SEED)
         self.importer.load(self._request.module_name)
@@ -80,7 +82,13 @@ class Loader:
             reused=reused | self.plan.reused,
             other_errors=tuple(self.plan.other_errors[: limits.LOAD_PROBLEMS]),
             is_plain=self.plan.is_plain and not (reused or self.plan.reused or self._problems),
+            skipped=tuple(filter(self._is_uncertain, self._request.functions)),
         )
+
+    def _is_uncertain(self, name: str) -> bool:
+        """Python keeps a name's earlier value where a later definition fails."""
+        has_lost_a_draft = name in self.plan.earlier and name not in self._main.values
+        return name in self.plan.uncertain or has_lost_a_draft
 
     @property
     def _main(self) -> Namespace:
@@ -134,6 +142,9 @@ class Loader:
 
     def _run_module(self, module: ModuleType) -> None:
         name, plan = module.__name__, self.plan
+        is_whole = self._request.program.whole
+        if is_whole and name == self._request.module_name:
+            self.importer.make_main(module)
         namespace = self._namespaces[name] = Namespace(vars(module), plan.functions.get(name, ()))
         positions = sorted(set[int]().union(*(plan.needs[n].get(name, ()) for n in self._names)))
         steps = [plan.steps[name][position] for position in positions]
@@ -145,7 +156,7 @@ class Loader:
             self._problems.pop(place, None)
             if problem := self._run(step, place, namespace):
                 self._problems[place] = problem
-                missed[index] = problem.missing_name
+                missed[index] = "" if is_whole else problem.missing_name
             else:
                 bound_at.update((n, index) for n in step.binds if namespace.origins.get(n) is step)
         namespace.finish()
@@ -155,10 +166,13 @@ class Loader:
                 self._problems[place] = replace(self._problems[place], is_optional=True)
 
     def _run(self, step: Step, place: Place, namespace: Namespace) -> LoadProblem | None:
+        self._is_cut_short |= place in self._skipped and self._spares_the_rest
         if step.error or place in self._skipped:
             namespace.abandon(step)
             reason = f"has a syntax error: {step.error}" if step.error else self._skipped[place]
             return _problem(step, reason)
+        if self._is_cut_short and step.may_take_long and not step.is_declaration:
+            return None
         self._running.append(place)
         if step.may_take_long:
             self._announce(place)

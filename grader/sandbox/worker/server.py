@@ -125,7 +125,7 @@ class _Server:
         main = loader.importer.modules[request.module_name]
         if (
             not request.only
-            and not request.program.modules
+            and not (request.program.modules or request.program.whole)
             and is_stateless(loader.plan, vars(main))
         ):
             self._report(Stateless())

@@ -10,13 +10,9 @@ from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType
 from typing import Any
 
+from grader.source.certainty import PLAIN_LIBRARIES
 from grader.source.plan import Plan
 
-# Their random generators are seeded for each call, and _CHANGES_A_SETTING names their settings.
-_PLAIN_LIBRARIES = {
-    *("numpy", "math", "random", "statistics", "fractions", "numbers", "operator"),
-    *("collections", "copy", "functools", "itertools", "typing", "time", "__future__"),
-}
 _WRITES = [
     dis.opmap[f"{verb}_{place}"] for verb in ("STORE", "DELETE") for place in ("ATTR", "GLOBAL")
 ]
@@ -62,7 +58,7 @@ def _leaves_no_trace(code: CodeType) -> bool:
 
 
 def _is_plain_library(name: str) -> bool:
-    return name.partition(".")[0] in _PLAIN_LIBRARIES
+    return name.partition(".")[0] in PLAIN_LIBRARIES
 
 
 def _is_fixed(value: Any, module_globals: Mapping[str, Any]) -> bool:
