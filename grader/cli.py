@@ -72,7 +72,7 @@ def main() -> None:
 @click.option(
     "--reveal",
     is_flag=True,
-    help="Put failed hidden cases into feedback.zip, even before the last deadline.",
+    help="Show hidden cases and secret values in feedback while work can still earn points.",
 )
 @click.option(
     "--unconfined",

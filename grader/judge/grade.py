@@ -53,6 +53,10 @@ class Failure(Struct, frozen=True):
     package: str = ""
     # Where an earlier definition stands, if the last one did not load.
     earlier_definition: str = ""
+    # What the student called it, if the graded name is missing and this one is nearly it.
+    near_name: str = ""
+    # The student's own module that the code imports, and that was not handed in.
+    missing_module: str = ""
 
 
 class TestResult(Struct, frozen=True):
