@@ -1,136 +1,101 @@
-"""LaTeX as MathML, which browsers draw without a script or a download."""
+"""LaTeX as SVG, drawn by the MathJax that Jupyter uses, so that a page needs no script or font.
 
-import html
+MathJax runs in an embedded JavaScript engine, which can reach neither files nor the network.
+"""
+
 import re
-import unicodedata
-from xml.etree.ElementTree import Element, SubElement
+import time
+from functools import cache, lru_cache
+from importlib.metadata import distribution
+from pathlib import Path
 
-from latex2mathml.converter import Converter
-from latex2mathml.symbols_parser import convert_symbol
-from markupsafe import Markup, escape
+import msgspec
+import quickjs
+from markupsafe import Markup
 
-# The tokens that one document's formulas may come to, once its macros are expanded.
-_MOST_TOKENS = 200_000
-# The converter also passes on links, styles and classes, which are not a student's to set.
-_ATTRIBUTES = frozenset(
-    {
-        *("accent", "accentunder", "columnalign", "display", "displaystyle", "fence", "form"),
-        *("largeop", "linebreak", "linethickness", "mathvariant", "movablelimits", "notation"),
-        *("scriptlevel", "separator", "stretchy", "alttext"),
-    }
+_MATHJAX = (
+    "loader.js",
+    "core.js",
+    "adaptors/liteDOM.js",
+    "input/tex-full.js",
+    "output/svg.js",
+    "output/svg/fonts/tex.js",
 )
-_LENGTHS = frozenset({"lspace", "rspace", "minsize", "maxsize", "width"})
-_SHORT_LENGTH = re.compile(r"0|-?\d(\.\d+)?(em|ex|pt|px)")
-# The converter knows the environments on the right, which lay out the same rows.
-_ENVIRONMENTS = {
-    "aligned": "align*",
-    "alignat": "align*",
-    "flalign": "align*",
-    "eqnarray": "matrix",
-    "gather": "matrix",
-    "gathered": "matrix",
-    "multline": "matrix",
-}
-_ENVIRONMENT = re.compile(rf"\\(begin|end)\s*\{{({'|'.join(_ENVIRONMENTS)})\*?\}}")
-_MISSING_COMMANDS = {r"\arg": ([r"\operatorname{arg}"], 0)}
-_LABEL = re.compile(r"\\label\s*\{[^{}]*\}")
-_ESCAPE = re.compile(r"\\.")
-_CHARACTER_REFERENCE = re.compile(r"&#x[0-9A-Fa-f]+;")
+# Every command by which one formula can change how a later one is drawn.
+DEFINITION = re.compile(
+    r"\\(def|let|label|definecolor|mathtoolsset|usetagform|(new|renew|New|Declare)[A-Za-z]+)"
+    r"(?![A-Za-z])"
+)
+# A few lines of macros can expand without end. An honest formula takes milliseconds of CPU time.
+_SECONDS_A_FORMULA = 2
+_SECONDS_A_DOCUMENT = 10
+_MOST_BYTES = 256 * 2**20
+
+
+class Drawing(msgspec.Struct, frozen=True):
+    """A formula's picture, or else the ``problem`` with its LaTeX."""
+
+    svg: str = ""
+    # The name and outline of each glyph that it refers to. A page needs each only once.
+    glyphs: list[tuple[str, str]] = []
+    problem: str = ""
+
+
+_TOO_LARGE = Drawing(problem="It takes too long to draw")
 
 
 class Typesetter:
-    """Typesets one document's formulas in order, so that its macros carry over."""
+    """Draws one document's formulas. Its macros and labels carry over, and reach no other's."""
 
     def __init__(self) -> None:
-        self._macros = _Macros(_MISSING_COMMANDS)
-        self._converter = Converter()
-        self._converter.macros = self._macros
+        self._definitions: tuple[str, ...] = ()
+        self._seconds = 0.0
+        self._glyphs: dict[str, str] = {}
+        self._defined_glyphs = 0
 
-    def typeset(self, latex: str, *, display: bool) -> Markup | None:
-        """Return a <math> element, or None for LaTeX that is broken or too large."""
-        # The converter would close or drop a brace in silence, and so show what was not written.
-        braces = _ESCAPE.sub("", latex)
-        if braces.count("{") != braces.count("}"):
-            return None
-        known = _ENVIRONMENT.sub(lambda m: rf"\{m[1]}{{{_ENVIRONMENTS[m[2]]}}}", latex)
-        self._converter.display = "block" if display else "inline"
-        try:
-            self._macros.begin_formula(len(latex))
-            formula = self._converter.convert_to_element(_LABEL.sub("", known))
-            formula[0] = _in_lines(formula[0])
-            formula.set("alttext", latex.strip())
-            return Markup(_written(formula))
-        # The converter's errors have no common base, and broken input raises built-in ones too.
-        except Exception:
-            return None
+    def draw(self, latex: str, *, display: bool) -> Drawing:
+        if self._seconds > _SECONDS_A_DOCUMENT:
+            return _TOO_LARGE
+        # Colab and VS Code break the line here, where MathJax 3 would run the two together.
+        if display and "\\\\" in latex and "\\begin" not in latex:
+            latex = f"\\displaylines{{{latex}\n}}"
+        start = time.process_time()
+        drawing = _draw(self._definitions, latex, display)
+        self._seconds += time.process_time() - start
+        if DEFINITION.search(latex) and drawing is not _TOO_LARGE:
+            self._definitions += (latex,)
+        self._glyphs.update(drawing.glyphs)
+        return drawing
 
-
-class _Macros(dict[str, tuple[list[str], int]]):
-    """The converter's macros, with a limit: a few lines can expand to more than memory holds."""
-
-    _tokens_in_document = 0
-    _tokens_in_formula = 0
-
-    def begin_formula(self, length: int) -> None:
-        self._tokens_in_document += self._tokens_in_formula
-        self._tokens_in_formula = 0
-        self._grow_to(length)
-
-    def __getitem__(self, name: str) -> tuple[list[str], int]:
-        body, parameters = super().__getitem__(name)
-        text = "".join(body)
-        # At worst, the whole formula is the argument that the macro repeats most.
-        repeats = max(1, *(text.count(f"#{digit}") for digit in range(1, 10)))
-        self._grow_to(self._tokens_in_formula * repeats + len(body) + 1)
-        return body, parameters
-
-    def _grow_to(self, tokens: int) -> None:
-        if self._tokens_in_document + tokens > _MOST_TOKENS:
-            raise OverflowError
-        self._tokens_in_formula = tokens
+    def new_glyphs(self) -> Markup:
+        """Return the outlines that the page needs for what was drawn since the last call."""
+        new = list(self._glyphs.items())[self._defined_glyphs :]
+        self._defined_glyphs = len(self._glyphs)
+        if not new:
+            return Markup()
+        paths = Markup().join(Markup('<path id="{}" d="{}"/>').format(*glyph) for glyph in new)
+        return Markup('<svg class="glyphs" aria-hidden="true"><defs>{}</defs></svg>').format(paths)
 
 
-def _in_lines(row: Element) -> Element:
-    """Make a table of a row that holds line breaks, which browsers ignore."""
-    lines: list[list[Element]] = [[]]
-    for element in row:
-        if element.get("linebreak") == "newline":
-            lines.append([])
-        else:
-            lines[-1].append(element)
-    if len(lines) == 1:
-        return row
-    table = Element("mtable", displaystyle="true")
-    for line in lines:
-        SubElement(SubElement(table, "mtr"), "mtd").extend(line)
-    return table
+# A class has many formulas in common, and each student's go into two reports.
+@lru_cache(maxsize=2000)
+def _draw(definitions: tuple[str, ...], latex: str, display: bool) -> Drawing:
+    defines = bool(DEFINITION.search(latex))
+    try:
+        drawing = _mathjax()(definitions, latex, display, defines, run_gc=False)
+    except quickjs.JSException:
+        return _TOO_LARGE
+    return msgspec.convert(drawing, Drawing)
 
 
-def _written(element: Element) -> str:
-    """Write the tree out. The converter's own writer lets the text of \\text{} become markup."""
-    text = _CHARACTER_REFERENCE.sub(lambda match: html.unescape(match[0]), element.text or "")
-    # The converter leaves the delimiter after \big as it was typed.
-    if element.tag == "mo" and text.startswith("\\") and (code := convert_symbol(text)):
-        text = chr(int(code, 16))
-    if variant := element.get("mathvariant"):
-        text = "".join(_in_variant(character, variant) for character in text)
-    attributes = "".join(
-        f' {name}="{escape(value)}"'
-        for name, value in element.items()
-        if name in _ATTRIBUTES or (name in _LENGTHS and _SHORT_LENGTH.fullmatch(value))
-    )
-    children = "".join(map(_written, element))
-    return f"<{element.tag}{attributes}>{escape(text)}{children}</{element.tag}>"
-
-
-def _in_variant(character: str, variant: str) -> str:
-    """Return Unicode's bold, script or other form of a letter: Chromium ignores mathvariant."""
-    letter = re.sub("LATIN |GREEK |LETTER ", "", unicodedata.name(character, ""))
-    style = variant.upper().replace("BOLD-", "BOLD ")
-    # Letters that Unicode had before the others, such as that of the real numbers, lack the prefix.
-    for prefix in ("MATHEMATICAL ", ""):
-        try:
-            return unicodedata.lookup(f"{prefix}{style} {letter}")
-        except KeyError:
-            continue
-    return character
+@cache
+def _mathjax() -> quickjs.Function:
+    folder = distribution("django-static-mathjax").locate_file("mathjax/static/mathjax/es5")
+    paths = [*(Path(str(folder), name) for name in _MATHJAX), Path(__file__).with_suffix(".js")]
+    # MathJax looks for its settings under these names. Nothing is loaded later.
+    settings = "var global = globalThis, MathJax = {loader: {require() {}}}"
+    scripts = [settings, *(path.read_text("utf-8") for path in paths)]
+    function = quickjs.Function("draw", ";\n".join(scripts))
+    function.set_time_limit(_SECONDS_A_FORMULA)
+    function.set_memory_limit(_MOST_BYTES)
+    return function

@@ -33,11 +33,11 @@ def script_hash(name: str) -> str:
 
 # Markdown and maths take a tenth of a second to import, and many assignments have no questions.
 @cache
-def _prose(text: str) -> Markup:
+def _prose(text: str, breaks: bool = False) -> Markup:
     """Render a prompt or a comment, which many students' pages share."""
     from grader.course.prose import Prose
 
-    return Prose().html(text)
+    return Prose().html(text, breaks=breaks)
 
 
 @cache
@@ -48,7 +48,7 @@ def _inline(text: str) -> Markup:
     return Prose().html(text, inline=True)
 
 
-def _blocks(blocks: Sequence[Block]) -> Markup:
+def _blocks(blocks: Sequence[Block], work: Sequence[Block]) -> Markup:
     from grader.course.prose import Prose
 
-    return Prose().blocks(blocks)
+    return Prose().answer(blocks, work)

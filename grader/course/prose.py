@@ -16,7 +16,7 @@ from markdown_it.renderer import RendererHTML
 from markdown_it.token import Token
 from markupsafe import Markup, escape
 
-from grader.course.maths import Typesetter
+from grader.course.maths import DEFINITION, Typesetter
 from grader.reports.text import printable
 from grader.submission.writing import Block
 
@@ -27,12 +27,15 @@ _CODE_OR_FORMULA = re.compile(
       ^[ \t]*(?P<fence>`{3,}(?=[^`\n]*$)|~{3,}) .*? (?:^[ \t]*(?P=fence)|\Z)
     | (?<!`)(?P<ticks>`+)(?!`) (?:(?!\n\s*\n).)+? (?<!`)(?P=ticks)(?!`)
     | \$\$ (?P<dollars>(?:\\.|\$(?!\$)|[^\\$])+) \$\$
-    | \$ (?P<dollar>(?:\\.|(?!\n[ \t]*\n)[^\\$])+) (?!(?<=\s)\$\$) \$
+    | \$ (?P<dollar>(?:
+        \\(?:text[a-z]*|[hm]box)\{ [^{}$\n]* (?:\$[^$\n]+\$ [^{}$\n]*)+ \}  # \text{if $f$ is}
+        | \\. | (?!\n[ \t]*\n)[^\\$]
+      )+) (?!(?<=\s)\$\$) \$
     | \\{1,2}\[ (?P<brackets>(?:(?!\\\[).)+?) \\{1,2}\]
     | \\{1,2}\( (?P<parentheses>(?:(?!\\\().)+?) \\{1,2}\)
     | (?P<environment>
-        \\begin\{(?P<name>(?:align(?:at|ed)?|array|cases|eqnarray|equation|flalign|gather(?:ed)?
-                           |multline|split|[pbBvV]?matrix)\*?)\}
+        \\begin\{(?P<name>(?:[a-zA-Z]{0,8}(?:align|array|cases|gather|matrix)(?:ed)?(?:at)?
+                           |equation|multlined?|split|CD)\*?)\}
         (?:(?!\\begin\{(?P=name)\}).)*?
         \\end\{(?P=name)\}
       )
@@ -46,7 +49,7 @@ _INLINE = ("dollar", "parentheses")
 # them are punctuation, as a dollar is, which matters to the emphasis next to them.
 _SECRET = secrets.token_hex(8)
 _PLACE = re.compile(f"@{_SECRET}([0-9]+)@")
-_DEFINITION = re.compile(r"\\(newcommand|def|DeclareMathOperator)\b")
+_REFERENCE = re.compile(r"\\(eq)?ref\b")
 _EMBEDDED_PICTURE = re.compile(r"data:image/(png|jpeg|gif|webp|svg\+xml);base64,[\w+/=]+")
 # Past this many, the rest of a document is shown as it was typed.
 _MOST_CHARACTERS = 100_000
@@ -70,20 +73,25 @@ class Prose:
         self._picture_files: dict[str, str] = {}
 
     def html(
-        self, text: str, attachments: Mapping[str, str] | None = None, *, inline: bool = False
+        self,
+        text: str,
+        attachments: Mapping[str, str] | None = None,
+        *,
+        inline: bool = False,
+        breaks: bool = False,
     ) -> Markup:
-        """``attachments`` has a data: address for each picture that the text may name."""
+        """``attachments`` has a data: address for each picture that the text may name.
+
+        With ``breaks``, a line ends wherever it does in the text.
+        """
         pictures = {**self._picture_files, **(attachments or {})}
-        sources: list[str] = []
-        formulas: list[Markup] = []
+        found: list[re.Match[str]] = []
 
         def set_aside(match: re.Match[str]) -> str:
-            formula = self._formula(match)
-            if formula is None:
+            if not _latex(match):
                 return match[0]
-            sources.append(match[0])
-            formulas.append(formula)
-            return f"@{_SECRET}{len(formulas) - 1}@"
+            found.append(match)
+            return f"@{_SECRET}{len(found) - 1}@"
 
         def attach(match: re.Match[str]) -> str:
             name = f"picture-{len(pictures)}"
@@ -96,11 +104,16 @@ class Prose:
         if self._characters > _MOST_CHARACTERS:
             return Markup("<pre>{}</pre>").format(text)
         text = _CODE_OR_FORMULA.sub(set_aside, text)
+        # A formula may refer to the label of a later one.
+        in_order = sorted(found, key=lambda match: bool(_REFERENCE.search(match[0])))
+        drawn = {match: self._formula(match) for match in in_order}
+        formulas = [drawn[match] for match in found]
         context = {"formulas": formulas, "pictures": pictures, "trusted": self._trusted}
-        parser = _parser(self._trusted)
+        parser = _parser(self._trusted, breaks)
         rendered = parser.renderInline(text, context) if inline else parser.render(text, context)
         # Whatever places are left lie in indented code or in an attribute.
-        return Markup(_PLACE.sub(lambda place: escape(sources[int(place[1])]), rendered))
+        rendered = _PLACE.sub(lambda place: escape(found[int(place[1])][0]), rendered)
+        return self._typesetter.new_glyphs() + Markup(rendered)
 
     def blocks(self, blocks: Sequence[Block]) -> Markup:
         """Render a student's cells, with their outputs and plots."""
@@ -118,29 +131,48 @@ class Prose:
                 parts.append(Markup('<p><img src="{}" alt="A picture"></p>').format(_data(block)))
         return Markup().join(parts)
 
-    def learn_from(self, blocks: Sequence[Block]) -> None:
-        """Take up the LaTeX macros and the picture files in the rest of a student's work."""
+    def answer(self, blocks: Sequence[Block], work: Sequence[Block]) -> Markup:
+        """Render a part of a student's ``work``, with the macros and pictures of the rest."""
+        start = next((n for n, each in enumerate(work) if _holds(each, blocks[:1])), len(work))
+        # A macro that is defined twice means what it did last before the answer.
+        self._learn_from([*work[start + 1 :], *work[: start + 1]])
+        return self.blocks(blocks)
+
+    def _learn_from(self, blocks: Sequence[Block]) -> None:
         for block in blocks:
             if block.kind == "image" and not block.file.endswith(".ipynb"):
                 self._picture_files[PurePosixPath(block.file).name] = _data(block)
-            elif block.kind == "markdown" and _DEFINITION.search(block.text):
+            elif block.kind == "markdown" and DEFINITION.search(block.text):
                 for match in _CODE_OR_FORMULA.finditer(block.text[:_MOST_CHARACTERS]):
-                    if _DEFINITION.search(match[0]):
+                    if DEFINITION.search(_latex(match)):
                         self._formula(match)
 
-    def _formula(self, match: re.Match[str]) -> Markup | None:
-        """Return None for a match that is code or an escape."""
-        for kind in (*_DISPLAYED, *_INLINE):
-            if latex := match[kind]:
-                drawn = self._typesetter.typeset(latex, display=kind in _DISPLAYED)
-                return drawn or _as_typed(match[0])
-        return None
+    def _formula(self, match: re.Match[str]) -> Markup:
+        display = any(match[kind] for kind in _DISPLAYED)
+        drawing = self._typesetter.draw(_latex(match), display=display)
+        if drawing.problem:
+            typed = Markup(
+                '<code class="latex" title="This LaTeX could not be drawn: {}">{}</code>'
+            )
+            return typed.format(drawing.problem, match[0])
+        # The source is for whoever copies the text, searches it or has it read aloud.
+        formula = Markup('<span class="maths{}">{}<span class="source">{}</span></span>')
+        return formula.format(" display" if display else "", Markup(drawing.svg), match[0])
+
+
+def _latex(match: re.Match[str]) -> str:
+    """Return nothing for a match that is code or an escape."""
+    return next(filter(None, map(match.group, (*_DISPLAYED, *_INLINE))), "")
 
 
 @cache
 def prose_style() -> Markup:
     """Return the style sheet for what ``Prose`` renders, inside an element of class "prose"."""
     return Markup(Path(__file__).with_name("templates").joinpath("prose.css").read_text("utf-8"))
+
+
+def _holds(block: Block, parts: Sequence[Block]) -> bool:
+    return any(part.file == block.file and part.text[:80] in block.text for part in parts)
 
 
 def _attachments(blocks: Sequence[Block], position: int) -> dict[str, str]:
@@ -153,14 +185,10 @@ def _data(picture: Block) -> str:
     return f"data:{picture.media_type};base64,{''.join(picture.text.split())}"
 
 
-def _as_typed(latex: str) -> Markup:
-    code = Markup('<code class="latex" title="This LaTeX could not be drawn">{}</code>')
-    return code.format(latex)
-
-
 @cache
-def _parser(trusted: bool) -> MarkdownIt:
-    parser = MarkdownIt("commonmark").enable(["table", "strikethrough"]).disable("html_block")
+def _parser(trusted: bool, breaks: bool) -> MarkdownIt:
+    parser = MarkdownIt("commonmark", {"breaks": breaks})
+    parser.enable(["table", "strikethrough"]).disable("html_block")
     if not trusted:
         parser.disable("autolink")
         parser.add_render_rule("link_open", _nothing)

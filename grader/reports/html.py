@@ -102,11 +102,9 @@ def _excerpt(function: FunctionResult, code: Sequence[Source]) -> Markup:
 
 def _listing(text: str, first_line: int = 1) -> Markup:
     """Return code with line numbers, which copying it leaves out."""
-    lines = str(escape(printable(text))).removesuffix("\n").replace("\n", "\n</span><span>")
-    return Markup(
-        f'<pre class="listing" style="counter-reset: line {first_line - 1}">'
-        f"<span>{lines}\n</span></pre>"
-    )
+    lines = enumerate(printable(text).removesuffix("\n").split("\n"), first_line)
+    spans = "".join(f'<span data-line="{number}">{escape(line)}\n</span>' for number, line in lines)
+    return Markup(f'<pre class="listing">{spans}</pre>')
 
 
 def _shown(value: object) -> object:

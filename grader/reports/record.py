@@ -33,6 +33,8 @@ class Record(Struct, frozen=True):
     # By question.
     prompts: dict[str, str] = {}
     answers: dict[str, list[Block]] = {}
+    # The rest of their writing, as far as it may define the answers' LaTeX macros.
+    preamble: list[Block] = []
     # The names of the student's PDFs.
     documents: list[str] = []
     # The code of each file that could be the answer, by its path.

@@ -133,8 +133,6 @@ class MarkingPages:
         work = self._marking.digest(turn.folder, column_of(question))
         record, writing = self._marking.record(turn.folder), self._marking.writing(turn.folder)
         blocks = _as_seen(record.answers.get(question, []), turn)
-        prose = Prose()
-        prose.learn_from(writing.blocks)
         return self._page(
             "answer.html",
             address=url_for(".answer", question=question, student=alias(turn.folder)),
@@ -145,7 +143,7 @@ class MarkingPages:
             left=len(left(turns)),
             other=self._claims.others(g.marker, question).get(turn.folder),
             blocks=blocks,
-            answer=prose.blocks(blocks),
+            answer=Prose().answer(blocks, writing.blocks),
             whole="" if blocks else _whole(writing.blocks, turn),
             has_pdfs=bool(writing.documents),
             has_code=bool(record.code),
@@ -303,10 +301,8 @@ def _points(text: str) -> float | None:
 
 
 def _whole(blocks: Sequence[Block], turn: Turn) -> Markup:
-    prose = Prose()
-    prose.learn_from(blocks)
     by_file = groupby(_as_seen(blocks, turn), key=lambda block: block.file)
-    files = [(file, prose.blocks(list(own))) for file, own in by_file]
+    files = [(file, Prose().answer(list(own), blocks)) for file, own in by_file]
     return Markup(_render("whole.html", files=files))
 
 

@@ -165,7 +165,7 @@ def test_a_class_is_marked_from_start_to_gradebook(grader, folder, serve, page, 
     # Two markers are handed different answers.
     begin(tia, address, "inverse")
     shows(tia, "h1", "Example, Ada")
-    assert tia.locator("#answer mfrac").count() == 1
+    assert tia.locator("#answer .maths").count() == 1
     assert is_drawn(tia.locator("#answer img"))
     uma.goto(address)
     uma.fill("#marker [name=name]", "Uma")
