@@ -67,6 +67,7 @@ class Request:
     adjust: Path | None
     reveal: bool
     unconfined: bool
+    corrects: str | None = None
 
 
 def grade_class(request: Request) -> bool:
