@@ -3,7 +3,8 @@
 import base64
 import hashlib
 import json
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from functools import cached_property
 from types import FunctionType
 from typing import Any
@@ -30,6 +31,8 @@ class Case:
     id: str
     values: dict[str, Any]
     expected: Any = None
+    # By name, a sketch of the result of each known mistake that is wrong here.
+    mistakes: Mapping[str, tuple[str, float, float]] = field(default_factory=dict)
 
     @property
     def seed(self) -> int:

@@ -54,6 +54,8 @@ class Lock:
     checksum: str = ""
     # For each borrowed function, its lender's tests and points when it was locked.
     borrowed: dict[str, dict[str, float]] = field(default_factory=dict)
+    # Likewise, the credit of each of its hints.
+    borrowed_credit: dict[str, dict[str, float]] = field(default_factory=dict)
 
 
 def write_lock(folder: Path, lock: Lock) -> None:
@@ -76,6 +78,8 @@ def _text(lock: Lock, pool: Pool) -> str:
     }
     if lock.borrowed:
         head["borrowed"] = lock.borrowed
+    if lock.borrowed_credit:
+        head["borrowed_credit"] = lock.borrowed_credit
     lines = [head]
     for function, tests in lock.tests.items():
         for name, test in tests.items():
@@ -101,6 +105,8 @@ def _test_lines(function: str, name: str, test: LockedTest, pool: Pool) -> list[
         for case in cases:
             values, expected = encode(case.values, pool), encode(case.expected, pool)
             lines.append({part: case.id, "values": values, "expected": expected})
+            if case.mistakes:
+                lines[-1]["mistakes"] = dict(case.mistakes)
     return lines
 
 
@@ -155,8 +161,15 @@ def read_lock(path: Path) -> Lock:
         tests = _read_tests(lines, pool)
     except KeyError:
         raise DamagedLock(f"{path} does not go with the {ARRAYS_FILE} beside it") from None
-    sealed, borrowed = head["sealed"], head.get("borrowed", {})
-    return Lock(tests, head["files"], sealed, head["public_only"], header["checksum"], borrowed)
+    return Lock(
+        tests,
+        head["files"],
+        sealed_revision=head["sealed"],
+        public_only=head["public_only"],
+        checksum=header["checksum"],
+        borrowed=head.get("borrowed", {}),
+        borrowed_credit=head.get("borrowed_credit", {}),
+    )
 
 
 def _read_tests(lines: list[dict[str, Any]], pool: Pool) -> dict[str, dict[str, LockedTest]]:
@@ -169,8 +182,9 @@ def _read_tests(lines: list[dict[str, Any]], pool: Pool) -> dict[str, dict[str, 
             tests.setdefault(line["function"], {})[line["test"]] = test
         elif "values" in line:
             part = "public" if "public" in line else "hidden"
-            case = Case(line[part], decode(line["values"], pool), decode(line["expected"], pool))
-            getattr(test, part).append(case)
+            values, expected = decode(line["values"], pool), decode(line["expected"], pool)
+            mistakes = {name: tuple(sketch) for name, sketch in line.get("mistakes", {}).items()}
+            getattr(test, part).append(Case(line[part], values, expected, mistakes))
     return tests
 
 
