@@ -82,7 +82,7 @@ def require_fair_source(assignment: Assignment) -> None:
     starter = [Source(cell.label, text) for cell, text in cells]
     with Sandbox(packages=spec.packages, files=assignment.files) as sandbox:
         judge = Judge(assignment, sandbox)
-        is_notebook = lab.path.suffix == ".ipynb"
+        is_notebook = lab.is_notebook
         solved = judge.grade(Program(tuple(lab.solved), _private_modules(assignment), is_notebook))
         with judge.begin(Program(tuple(starter), {}, is_notebook), runs_starter=True) as grading:
             untouched = grading.grade()
@@ -195,7 +195,6 @@ def _function(function: Function, hidden: bool) -> Function:
         withdraw=[],
         origin="",
         overrides={},
-        hints=[changed(hint, mistakes=[]) for hint in function.hints],
         tests=[
             changed(test, given=list(filter(_explorable, test.entries)), cases=[], hidden_cases=[])
             for test in function.tests

@@ -52,7 +52,7 @@ def starter_script(assignment: Assignment) -> str:
     if lab is None:
         stubs = [_stub(assignment, name) for name in spec.functions]
         text = f"{opening}\n\n" + "\n\n\n".join([_imports(spec), *stubs])
-    elif lab.path.suffix == ".py":
+    elif not lab.is_notebook:
         ((_, text),) = starter_cells(lab, spec.functions)
     else:
         text = f"{opening}\n\n{_without_experiments(lab, spec)}"
@@ -68,7 +68,7 @@ def starter_notebook(assignment: Assignment) -> str:
     """Return a notebook with one set-up cell, and a check after each graded name."""
     spec, lab = assignment.spec, assignment.modules.lab
     setup = _code((TEMPLATES / "setup_cell.txt").read_text("utf-8"), tags=[SETUP_TAG])
-    if lab and lab.path.suffix == ".ipynb":
+    if lab and lab.is_notebook:
         cells = [_markdown(HOW_TO), setup, *_lab_cells(lab, spec)]
     else:
         cells = [_markdown(f"# {spec.title}\n\n{HOW_TO}\n\n{spec.introduction}"), setup]

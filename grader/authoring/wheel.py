@@ -16,7 +16,8 @@ from grader.sandbox.packages import distributions_of
 DISTRIBUTION = "convex-grader"
 # The layers that students get. All that lies above them, and the bundled solutions, stays behind.
 KIT_LAYERS = frozenset(
-    {"student", "reports", "judge", "submission", "sandbox", "source", "assignment", "problems"}
+    {"student", "cases", "reports", "judge", "submission", "sandbox"}
+    | {"assignment", "source", "problems"}
 )
 AUTOGRADER_LAYERS = KIT_LAYERS | {"confinement", "platforms/__init__.py", "platforms/gradescope.py"}
 _IMPORTED = re.compile(rb"(?m)^ *(?:from|import) (\w+)")

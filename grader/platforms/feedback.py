@@ -122,11 +122,8 @@ class _PageText(HTMLParser):
                 self._unseen.append(tag)
         elif tag in _UNSEEN or ("aria-hidden", "true") in attrs:
             self._unseen.append(tag)
-        elif tag == "math":
-            # The text of its parts would turn a half into "12".
-            latex = dict(attrs).get("alttext") or ""
-            self._lines[-1] += f"${' '.join(latex.split())}$"
-            self._unseen.append(tag)
+        elif line := dict(attrs).get("data-line"):
+            self._lines[-1] += f"{line:>4}  "
         elif tag in ("td", "dd"):
             self._lines[-1] += "  "
         else:

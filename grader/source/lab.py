@@ -51,7 +51,9 @@ class Passage:
 class Lab:
     def __init__(self, path: Path) -> None:
         self.path = path
-        self.cells = read_marked(path)
+        self.is_notebook = path.suffix.lower() == ".ipynb"
+        marked = read_marked(path)
+        self.cells, self.settings, self.metadata = marked.cells, marked.settings, marked.metadata
         self._code = {cell.label: cell for cell in self.cells if cell.kind == "code"}
 
     def sources(self, *roles: Role) -> list[Source]:
@@ -136,14 +138,17 @@ class Lab:
 
     def _solved_in(self, passage: Passage) -> Iterator[tuple[str, bool]]:
         """Yield the names that a statement's solutions bind, and whether the starter shows each."""
+        template = "\n".join(passage.cell.template.values())
+        in_template = re.findall(r"(?m)^(?:def |class )?(\w+) *[=(:]", template)
         for node in top_level_nodes([passage.statement.node] if passage.statement.node else []):
             roles = self.roles(passage.cell.label, range(node.lineno, last_line(node) + 1))
             if not roles.intersection(SOLUTIONS):
                 continue
             if isinstance(node, Definition):
-                yield node.name, passage.cell.roles[node.lineno - 1] is Role.GIVEN
+                is_given = passage.cell.roles[node.lineno - 1] is Role.GIVEN
+                yield node.name, is_given or node.name in in_template
             for name in assigned_names(node):
-                yield name, Role.SOLUTION_LINE in roles
+                yield name, Role.SOLUTION_LINE in roles or name in in_template
 
     @cached_property
     def _solved_passages(self) -> list[Passage]:
@@ -153,6 +158,13 @@ class Lab:
         # A cell that an exported script holds as a string has no lines here to be marked.
         statements = [each for each in statements_of(sources) if self.holds(each.source.label)]
         return [Passage(self._code[each.source.label], each) for each in statements]
+
+
+def is_marked(path: Path) -> bool:
+    """Whether this is a module with solutions in it, which is then the students' to write."""
+    if path.suffix != ".py" or b"solution" not in path.read_bytes().lower():
+        return False
+    return any(cell.has_solution for cell in read_marked(path).cells)
 
 
 def last_line(node: ast.stmt) -> int:

@@ -1,4 +1,4 @@
-"""An instructor's notebook or script, read by otter's and nbgrader's markers.
+"""An instructor's notebook or script, read by the markers of otter, nbgrader and CoCalc.
 
 Every line gets a role. The reference, the starter and the search for leaks all follow from those.
 """
@@ -41,6 +41,7 @@ class Part:
     name: str
     points: float | None
     by_hand: bool
+    settings: dict[str, Any] = field(default_factory=dict, compare=False)
 
 
 @dataclass(frozen=True)
@@ -53,6 +54,11 @@ class Cell:
     roles: tuple[Role, ...]
     part: Part | None = None
     attachments: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
+    # What it printed and returned when it was saved, or None if it had not been run.
+    output: str | None = None
+    # What students get for the lines under ### TEMPLATE, by their numbers.
+    template: dict[int, str] = field(default_factory=dict)
 
     def text(self, *roles: Role) -> str:
         """Return the lines that have these roles, with the others left blank."""
@@ -74,8 +80,18 @@ class Cell:
         return any(role in SOLUTIONS for role in self.roles)
 
     def all_as(self, role: Role) -> "Cell":
-        """Return the cell with this role for every line that was given."""
-        return replace(self, roles=tuple(role if old is Role.GIVEN else old for old in self.roles))
+        """Return the cell with this role for every line that was given, or was a solution."""
+        roles = (role if old in (Role.GIVEN, *SOLUTIONS) else old for old in self.roles)
+        return replace(self, roles=tuple(roles))
+
+
+@dataclass(frozen=True)
+class Marked:
+    """A notebook or script. ``settings`` are otter's, from the cells that only configure it."""
+
+    cells: list[Cell]
+    settings: dict[str, Any] = field(default_factory=dict)
+    metadata: dict[str, Any] = field(default_factory=dict)
 
 
 _REGIONS = {
@@ -84,28 +100,49 @@ _REGIONS = {
     "TEST": Role.HIDDEN_TEST,
     "MARK SCHEME": Role.STAFF,
     "IGNORE": Role.STAFF,
+    "PLUGIN": Role.STAFF,
 }
 _EDGE = rf"(BEGIN|END)[ _]+({'|'.join(_REGIONS)})S?"
 # In capitals a marker may have text around it. Otherwise it stands alone, unlike a sentence.
 _LOUD_EDGE = re.compile(rf"(?:^[^\w`]*|#\s*){_EDGE}\b(?!`)")
 _QUIET_EDGE = re.compile(rf"^\s*[#=%<][^\w`]*{_EDGE}(?: NO PROMPT)?\W*$", re.I)
-_LINE_ROLES = [
+# In its own cells, nbgrader takes these words for a marker wherever they stand.
+_NBGRADER_EDGE = re.compile(r"(BEGIN|END) (SOLUTION|HIDDEN TEST(?=S)|MARK SCHEME)")
+# The form of ### SOLUTION, ### TEMPLATE and ### END SOLUTION.
+_BARE_BEGIN = re.compile(r"\s*#+ ?SOLUTION\s*$")
+_TEMPLATE = re.compile(r"\s*#+ ?TEMPLATE\s*$")
+_IGNORED_LINE = re.compile(r"#\s*IGNORE\s*$")
+_CODE_LINE_ROLES = [
     (re.compile(r"#\s*SOLUTION NO PROMPT\s*$"), Role.SILENT),
     # Students never see this seed, so no answer may depend on it.
     (re.compile(r"#\s*SEED\s*$"), Role.STAFF),
-    (re.compile(r"^\s*[^#\s].*#\s*SOLUTION\s*$"), Role.SOLUTION_LINE),
-    (re.compile(r"#\s*IGNORE\s*$|^\s*### (?:HASHED )?AUTOTEST"), Role.STAFF),
+    (re.compile(r"^\s*[^#\s].*#\s*SOLUTION\b"), Role.SOLUTION_LINE),
+    (re.compile(r"\w.*#\s*SOLUTION\b|^\s*### (?:HASHED )?AUTOTEST"), Role.STAFF),
     # The quotes on these lines keep the prompt between them from running for the instructor.
     (re.compile(r"#\s*(?:BEGIN|END) PROMPT\s*$"), Role.SILENT),
 ]
-_BLOCK = re.compile(r"\s*#\s+(begin|end)\s+(question|prompt|solution|tests)\b", re.I)
+_BLOCK = re.compile(r"\s*#\s+(begin|end)\s+(question|prompt|solution|tests)", re.I)
 _CONFIGURATION = re.compile(r"\s*(?:#\s+assignment\s+config|```\s*BEGIN ASSIGNMENT)", re.I)
-_FENCED_BLOCK = re.compile(r"(?ms)^```otter[ \t]*\n(.*?)^```[ \t]*$")
+_FENCED_BLOCK = re.compile(r"(?ms)^[ \t]*```otter[ \t]*\n(.*?)^[ \t]*```[ \t]*$")
 _IGNORED_CELL = re.compile(r"\s*(?:##\s*ignore\s*##|#\s*ignore\s*(?:\n|$))", re.I)
+_TEST_CELL = re.compile(
+    r"\s*(?:(?i:##\s*(?:hidden\s*)?test\s*##|.*\"\s*#\s*begin\s*test\s*config)"
+    r"|#\s*(?:HIDDEN\s*)?TEST\s*\n)"
+)
+_HIDDEN_TEST = re.compile(
+    r"\A\s*#.*\bhidden\b|^#\s*hidden\s*$|^hidden: *(true|yes|on)\b", re.I | re.M
+)
 # Otter's first format, which has no blocks of cells.
 _OLD_QUESTION = re.compile(r"(?ms)^```\s*BEGIN QUESTION\s*\n(.*?)^```[ \t]*$")
-_OLD_TEST = re.compile(r"\s*(?:(?i:##\s*(?:hidden\s*)?test\s*##)|#\s*(?:HIDDEN\s*)?TEST\s*\n)")
-_OLD_SOLUTION = re.compile(r"\s*(?:<strong>|\*\*)solution:?(?:</strong>|\*\*)", re.I)
+# Otter takes these for markers, but in any other notebook they may well be ordinary text.
+_OTTERS_IGNORED_CELL = re.compile(r"#\s*ignore", re.I)
+_OLD_TEST_CELL = re.compile(r"#\s*(?:hidden\s*)?test", re.I)
+_OLD_ANSWER = re.compile(r"^\s*(?:<strong>|\*\*)solution:?(?:</strong>|\*\*)", re.I | re.M)
+
+
+class _Output(msgspec.Struct):
+    text: str | list[str] = ""
+    data: dict[str, Any] = {}
 
 
 class _SavedCell(msgspec.Struct):
@@ -113,39 +150,58 @@ class _SavedCell(msgspec.Struct):
     source: str | list[str] = ""
     metadata: dict[str, Any] = {}
     attachments: dict[str, Any] | None = None
+    execution_count: Any = None
+    outputs: list[_Output] = []
+
+    @property
+    def text(self) -> str:
+        return re.sub(r"\r\n?", "\n", "".join(self.source))
+
+    @property
+    def output(self) -> str | None:
+        if self.execution_count is None and not self.outputs:
+            return None
+        shown = ((each.text, each.data.get("text/plain", "")) for each in self.outputs)
+        return "".join("".join(lines) for pair in shown for lines in pair)
 
 
 class _SavedNotebook(msgspec.Struct):
     cells: list[_SavedCell]
+    metadata: dict[str, Any] = {}
 
 
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 
 
-def read_marked(path: Path) -> list[Cell]:
-    """Return the cells of a notebook or script, without those that only configure otter."""
-    if path.suffix not in (".ipynb", ".py"):
+def read_marked(path: Path) -> Marked:
+    suffix = path.suffix.lower()
+    if suffix not in (".ipynb", ".py"):
         raise UserError(f"{path} is neither a notebook (.ipynb) nor a script (.py)")
     if not path.is_file():
         raise UserError(f"there is no {path.name} in {path.parent}")
     try:
-        if path.suffix == ".py":
-            return [_cell(path.name, "code", importlib.util.decode_source(path.read_bytes()))]
+        if suffix == ".py":
+            text = importlib.util.decode_source(path.read_bytes())
+            return Marked([_cell(path.name, "code", text)])
         saved = msgspec.json.decode(path.read_text("utf-8-sig"), type=_SavedNotebook)
     except (msgspec.DecodeError, UnicodeError, SyntaxError) as error:
         raise UserError(f"{path} cannot be read: {error}") from None
-    blocks = _Blocks()
-    for number, cell in enumerate(saved.cells, 1):
-        for piece in _without_fences(cell):
-            blocks.add(f"{path.name}, cell {number}", piece)
-    return blocks.finished()
+    pieces = [
+        (f"{path.name}, cell {number}", piece)
+        for number, cell in enumerate(saved.cells, 1)
+        for piece in _without_fences(cell)
+    ]
+    blocks = _Blocks([piece for _, piece in pieces])
+    for label, piece in pieces:
+        blocks.add(label, piece)
+    cells = [_with_students_seed(cell, blocks.settings) for cell in blocks.finished()]
+    return Marked(cells, blocks.settings, saved.metadata)
 
 
 def _without_fences(cell: _SavedCell) -> Iterator[_SavedCell]:
     """Colab has no raw cells, so otter lets a fenced block in Markdown stand for one."""
-    text = re.sub(r"\r\n?", "\n", "".join(cell.source))
-    pieces = _FENCED_BLOCK.split(text) if cell.cell_type == "markdown" else [text]
+    pieces = _FENCED_BLOCK.split(cell.text) if cell.cell_type == "markdown" else [cell.text]
     for position, piece in enumerate(pieces):
         if position % 2:
             yield _SavedCell("raw", piece)
@@ -153,10 +209,28 @@ def _without_fences(cell: _SavedCell) -> Iterator[_SavedCell]:
             yield msgspec.structs.replace(cell, source=piece)
 
 
+def _with_students_seed(cell: Cell, settings: dict[str, Any]) -> Cell:
+    """Otter has one seed for grading and one for students. The reference works as theirs does."""
+    seed = settings.get("seed")
+    if not isinstance(seed, dict) or not seed.get("variable"):
+        return cell
+    assignment = re.compile(rf"^(\s*{re.escape(str(seed['variable']))})\s*=(?!=).*")
+    lines = (assignment.sub(rf"\1 = {seed.get('student_value')}", line) for line in cell.lines)
+    return replace(cell, lines=tuple(lines))
+
+
 class _Blocks:
     """Follows the raw cells with which otter opens and closes questions, solutions and tests."""
 
-    def __init__(self) -> None:
+    def __init__(self, notebook: list[_SavedCell]) -> None:
+        self.settings: dict[str, Any] = {}
+        self._is_old_otters = any(
+            cell.cell_type == "markdown" and _OLD_QUESTION.search(cell.text) for cell in notebook
+        )
+        self._is_otters = self._is_old_otters or any(
+            cell.cell_type == "raw" and (_BLOCK.match(cell.text) or _CONFIGURATION.match(cell.text))
+            for cell in notebook
+        )
         self._cells: list[Cell] = []
         # Each open block's name, the label of its opening cell, and where its cells begin.
         self._open: list[tuple[str, str, int]] = []
@@ -164,8 +238,9 @@ class _Blocks:
         self._has_prompt = False
 
     def add(self, label: str, saved: _SavedCell) -> None:
-        text, kind = "".join(saved.source), saved.cell_type
-        if kind != "code" and _CONFIGURATION.match(text):
+        text, kind = saved.text, saved.cell_type
+        if kind != "code" and (opening := _CONFIGURATION.match(text)):
+            self.settings |= _settings(label, text[opening.end() :].partition("\n")[2])
             return
         edge = _BLOCK.match(text)
         closes_itself = kind == "raw" and len(_LOUD_EDGE.findall(text)) > 1
@@ -174,34 +249,41 @@ class _Blocks:
             return
         if kind == "markdown" and (question := _OLD_QUESTION.search(text)):
             self._part, text = _otter_part(label, question[1]), _OLD_QUESTION.sub("", text)
-        cell = _cell(label, kind, text)
-        cell = replace(cell, part=self._part, attachments=saved.attachments or {})
-        self._cells.append(self._with_role(cell, text, saved.metadata))
+        nbgrader = saved.metadata.get("nbgrader") or {}
+        is_nbgraders = any(map(nbgrader.get, ("solution", "grade", "task")))
+        cell = replace(
+            _cell(label, kind, text, is_nbgraders=is_nbgraders),
+            part=_nbgrader_part(nbgrader) or self._part,
+            attachments=saved.attachments or {},
+            metadata=saved.metadata,
+            output=saved.output,
+        )
+        self._cells.append(self._with_role(cell, text))
 
     def finished(self) -> list[Cell]:
         for name, label, _ in self._open:
             raise UserError(f"{label}: BEGIN {name.upper()} has no END {name.upper()}")
         return self._cells
 
-    def _with_role(self, cell: Cell, text: str, metadata: dict[str, Any]) -> Cell:
+    def _with_role(self, cell: Cell, text: str) -> Cell:
         """Apply whatever marks the cell as a whole."""
         inside = [name for name, _, _ in self._open]
-        nbgrader = metadata.get("nbgrader") or {}
-        if nbgrader.get("grade") or nbgrader.get("task"):
-            by_hand = bool(nbgrader.get("solution") or nbgrader.get("task"))
-            name = str(nbgrader.get("grade_id", ""))
-            cell = replace(cell, part=Part(name, _points(nbgrader.get("points")), by_hand))
-        if _IGNORED_CELL.match(text):
-            return replace(cell, roles=(Role.STAFF,) * len(cell.lines))
-        if "tests" in inside or (cell.kind == "code" and _OLD_TEST.match(text)):
+        nbgrader = cell.metadata.get("nbgrader") or {}
+        ignored = self._is_otters and _OTTERS_IGNORED_CELL.match(text)
+        # CoCalc sets `remove` on its "instructor only" cells.
+        if ignored or _IGNORED_CELL.match(text) or nbgrader.get("remove"):
+            return replace(cell, roles=(Role.STAFF,) * len(cell.lines), template={})
+        is_test = _TEST_CELL.match(text) or (self._is_old_otters and _OLD_TEST_CELL.match(text))
+        if "tests" in inside or (cell.kind == "code" and is_test):
             # Even its ignored lines are part of the test: they are what calls it.
-            role = Role.HIDDEN_TEST if "hidden" in text.casefold() else Role.TEST
-            return replace(cell, roles=(role,) * len(cell.lines))
-        is_included = "otter_include" in metadata.get("tags", [])
+            is_hidden = _HIDDEN_TEST.search(text) or Role.HIDDEN_TEST in cell.roles
+            role = Role.HIDDEN_TEST if is_hidden else Role.TEST
+            return replace(cell, roles=(role,) * len(cell.lines), template={})
+        is_included = "otter_include" in cell.metadata.get("tags", [])
         if cell.kind != "code" and "solution" in inside and not is_included:
             return cell.all_as(Role.SILENT if self._has_prompt else Role.SOLUTION)
-        is_old_answer = cell.kind == "markdown" and self._part and _OLD_SOLUTION.match(text)
-        if is_old_answer or (nbgrader.get("solution") and not cell.has_solution):
+        is_old_answer = self._is_old_otters and cell.kind != "code" and _OLD_ANSWER.search(text)
+        if is_old_answer or (nbgrader.get("solution") and "BEGIN SOLUTION" not in text):
             return cell.all_as(Role.SOLUTION)
         return cell
 
@@ -226,13 +308,24 @@ class _Blocks:
             ]
 
 
-def _otter_part(label: str, text: str) -> Part:
+def _settings(label: str, text: str) -> dict[str, Any]:
     try:
-        settings = dict(yaml.safe_load(text) or {})
+        return dict(yaml.safe_load(text.partition("\n```")[0]) or {})
     except (yaml.YAMLError, TypeError, ValueError):
-        raise UserError(f"{label}: the question's settings are not a YAML mapping") from None
+        raise UserError(f"{label}: otter's settings are not a YAML mapping") from None
+
+
+def _otter_part(label: str, text: str) -> Part:
+    settings = _settings(label, text)
     points = _points(settings.get("points"))
-    return Part(str(settings.get("name", "")), points, bool(settings.get("manual")))
+    return Part(str(settings.get("name", "")), points, bool(settings.get("manual")), settings)
+
+
+def _nbgrader_part(settings: dict[str, Any]) -> Part | None:
+    if not (settings.get("grade") or settings.get("task")):
+        return None
+    by_hand = bool(settings.get("solution") or settings.get("task"))
+    return Part(str(settings.get("grade_id", "")), _points(settings.get("points")), by_hand)
 
 
 def _points(value: Any) -> float | None:
@@ -241,13 +334,14 @@ def _points(value: Any) -> float | None:
     return float(value) if isinstance(value, int | float) else None
 
 
-def _cell(label: str, kind: str, text: str) -> Cell:
+def _cell(label: str, kind: str, text: str, *, is_nbgraders: bool = False) -> Cell:
     lines = text.split("\n")
     roles = []
     # The open regions, innermost last: each one's name, role and first line.
     regions: list[tuple[str, Role, int]] = []
+    edges = _edges(lines, is_nbgraders=is_nbgraders)
     for number, line in enumerate(lines, 1):
-        side, name = _marker(line)
+        side, name = edges.get(number, ("", ""))
         if side == "BEGIN":
             if regions and regions[-1][0] == name:
                 raise UserError(f"{label}, line {regions[-1][2]}: BEGIN {name} has no END")
@@ -260,19 +354,49 @@ def _cell(label: str, kind: str, text: str) -> Cell:
             regions.pop()
     for name, _, number in regions:
         raise UserError(f"{label}, line {number}: BEGIN {name} has no END")
-    return Cell(label, kind, tuple(lines), tuple(roles))
+    return _with_templates(Cell(label, kind, tuple(lines), tuple(roles)), edges)
 
 
-def _marker(line: str) -> tuple[str, str]:
-    """Return "BEGIN" or "END" and a region's name, or two empty strings."""
-    edge = _LOUD_EDGE.search(line) or _QUIET_EDGE.match(line)
-    if edge is None:
-        return "", ""
-    side, name = edge[1].upper(), edge[2].upper()
-    # Anyone might write "# begin test" above a test that students are to see.
-    if name == "TEST" and line.strip() != f"# {side} TESTS":
-        return "", ""
-    return side, name
+def _edges(lines: list[str], *, is_nbgraders: bool) -> dict[int, tuple[str, str]]:
+    """Return "BEGIN" or "END" and a region's name, by the number of each line that has them."""
+    edges = {}
+    # A bare ### SOLUTION begins a region only if that region is ended.
+    bare, is_in_solution = 0, False
+    for number, line in enumerate(lines, 1):
+        edge = _LOUD_EDGE.search(line) or _QUIET_EDGE.match(line)
+        edge = edge or (_NBGRADER_EDGE.search(line) if is_nbgraders else None)
+        if edge is None:
+            if not bare and _BARE_BEGIN.match(line):
+                bare = number
+            continue
+        side, name = edge[1].upper(), edge[2].upper()
+        # Anyone might write "# begin test" above a test that students are to see.
+        if name == "TEST" and line.strip() != f"# {side} TESTS":
+            continue
+        edges[number] = side, name
+        if name == "SOLUTION":
+            if side == "END" and bare and not is_in_solution:
+                edges[bare] = "BEGIN", name
+            bare, is_in_solution = 0, side == "BEGIN"
+    return edges
+
+
+def _with_templates(cell: Cell, edges: dict[int, tuple[str, str]]) -> Cell:
+    """What follows ### TEMPLATE in a solution is, less one # a line, what students start from."""
+    roles = list(cell.roles)
+    template: dict[int, str] = {}
+    bounds = sorted(number for number, (_, name) in edges.items() if name == "SOLUTION")
+    for begin, end in zip(bounds[::2], bounds[1::2], strict=True):
+        middle = next((n for n in range(begin, end) if _TEMPLATE.match(cell.lines[n - 1])), None)
+        if middle is None or roles[begin - 1] not in SOLUTIONS:
+            continue
+        lines = {n: re.sub(r"^(\s*)# ?", r"\1", cell.lines[n - 1]) for n in range(middle + 1, end)}
+        template |= lines
+        # A template of comments alone leaves the usual placeholder to keep the block whole.
+        if any(line.partition("#")[0].strip() for line in lines.values()):
+            roles[begin - 1 : middle - 1] = [Role.SILENT] * (middle - begin)
+        roles[middle - 1 : end] = [Role.STAFF] * (end - middle + 1)
+    return replace(cell, roles=tuple(roles), template=template)
 
 
 def _role(line: str, kind: str, regions: list[Role]) -> Role:
@@ -281,5 +405,7 @@ def _role(line: str, kind: str, regions: list[Role]) -> Role:
             return role
     if regions:
         return regions[0]
-    found = (role for pattern, role in _LINE_ROLES if kind == "code" and pattern.search(line))
+    if _IGNORED_LINE.search(line):
+        return Role.STAFF
+    found = (role for pattern, role in _CODE_LINE_ROLES if kind == "code" and pattern.search(line))
     return next(found, Role.GIVEN)

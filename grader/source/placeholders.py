@@ -33,15 +33,17 @@ def starter_cells(lab: Lab, graded: Collection[str]) -> list[tuple[Cell, str]]:
 
 def stripped_prose(cell: Cell, placeholder: str) -> str:
     lines: list[str] = []
-    for role, run in _runs(cell):
+    for role, run in runs_of(cell):
         if role is Role.GIVEN:
             lines += cell.lines[run.start - 1 : run.stop - 1]
         elif role is Role.SOLUTION:
             lines.append(placeholder)
+        else:
+            lines += [cell.template[number] for number in run if number in cell.template]
     return "\n".join(lines)
 
 
-def _runs(cell: Cell) -> Iterator[tuple[Role, range]]:
+def runs_of(cell: Cell) -> Iterator[tuple[Role, range]]:
     """Yield each run of lines that share a role, by their numbers."""
     start = 1
     for role, run in itertools.groupby(cell.roles):
@@ -58,12 +60,13 @@ def _stripped(cell: Cell, wanted: Collection[str]) -> str:
         for number, (line, role) in enumerate(zip(solved.split("\n"), cell.roles, strict=True), 1)
     }
     tree = _parsed(cell, solved) if cell.has_solution else ast.Module([], [])
-    for role, run in _runs(cell):
+    for role, run in runs_of(cell):
         if role is Role.SOLUTION:
             lines[run.start] = _for_block(cell, tree, run, wanted)
         elif role in SOLUTIONS:
             for number in run:
                 lines |= _for_line(cell, tree, number)
+    lines |= {number: [line] for number, line in cell.template.items()}
     return "\n".join(line for kept in lines.values() for line in kept).strip("\n")
 
 

@@ -74,6 +74,18 @@ def shown(lab):
             "    ### END HIDDEN TESTS\nb = 1",
             "for a in [1]:\n    pass\nb = 1",
         ),
+        ("a = 2  # SOLUTION: one and one\n# so it is even # SOLUTION", f"a = ...  {HERE}"),
+        (
+            "def f(x):\n    ### SOLUTION\n    return x\n    ### TEMPLATE\n    # # Think.\n"
+            "    # return 0\n    ### END SOLUTION\nf(1)",
+            "def f(x):\n    # Think.\n    return 0\nf(1)",
+        ),
+        (
+            "def f(x):\n    ### SOLUTION\n    return x\n    ### TEMPLATE\n    # # Think.\n"
+            "    ### END SOLUTION",
+            f"def f(x):\n    {HERE}\n    raise NotImplementedError\n    # Think.",
+        ),
+        ("### SOLUTION\na = 1\n### END SOLUTION\nprint(a)", f"a = ...  {HERE}\nprint(a)"),
         ("seed(1) # SEED\na = 1 # IGNORE\n# begin test\nb = 2", "# begin test\nb = 2"),
     ],
 )
@@ -141,3 +153,46 @@ def test_nbgraders_cells(tmp_path):
         "ANSWER",
         "Plot it.",
     ]
+
+
+def test_a_name_that_a_template_shows_is_asked_for(tmp_path):
+    lab = script(tmp_path, "### SOLUTION\nb = 2\na = b\n### TEMPLATE\na = None\n### END SOLUTION")
+    assert (lab.asked_for, shown(lab)) == (["a"], ["a = None"])
+    assert "None" not in lab.solved[0].text
+
+
+OTTER = [("raw", "# BEGIN QUESTION\nname: q"), ("raw", "# END QUESTION")]
+OLD_OTTER = [("markdown", "```\nBEGIN QUESTION\nname: q\n```")]
+TASK, ANSWER, REMOVED = ({"nbgrader": {key: True}} for key in ("task", "solution", "remove"))
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        [*OTTER, ("code", "# IGNORE: for us\nstaff = 1")],
+        [*OTTER, ("markdown", "# Ignore (notes)\nstaff")],
+        [*OTTER, ("markdown", "Why?\nstaff # IGNORE")],
+        [*OTTER, ("code", "# BEGIN PLUGIN\nplugin: staff\n# END PLUGIN")],
+        [("markdown", "### Answer\n**Solution:** staff"), *OLD_OTTER],
+        [*OLD_OTTER, ("code", "# hidden test: negative\nstaff == 1")],
+        [("code", '""" # BEGIN TEST CONFIG\nhidden: true\n""" # END TEST CONFIG\nstaff == 1')],
+        [("markdown", "`BEGIN MARK SCHEME`\nstaff\n__END MARK SCHEME__", TASK)],
+        [("markdown", "So BEGIN SOLUTION\nstaff\nand END SOLUTION", ANSWER)],
+        [("code", "def f():\n    staff = 1\n    return 2  # SOLUTION", ANSWER)],
+        [("code", "staff = 1", REMOVED), ("markdown", "staff", REMOVED)],
+    ],
+)
+def test_what_the_other_tools_strip_is_stripped(tmp_path, cells):
+    assert "staff" not in "".join(shown(notebook(tmp_path, *cells)))
+
+
+def test_otters_loose_markers_are_ordinary_comments_in_other_notebooks(tmp_path):
+    texts = ["# Ignore warnings\nimport warnings", "# Test it\nprint(1)"]
+    assert shown(notebook(tmp_path, *(("code", text) for text in texts))) == texts
+
+
+def test_students_and_the_reference_get_otters_seed_for_students(tmp_path):
+    settings = "seed: {variable: rng_seed, autograder_value: 42, student_value: 713}"
+    lab = notebook(tmp_path, ("raw", f"# ASSIGNMENT CONFIG\n{settings}"), ("code", "rng_seed=42"))
+    assert shown(lab) == [lab.solved[0].text.strip()] == ["rng_seed = 713"]
+    assert lab.settings["seed"]["autograder_value"] == 42

@@ -114,7 +114,7 @@ def test_the_handout_has_every_prompt_promise_erratum_and_test(built_kit):
 
 def test_the_handout_page_shows_its_maths_with_nothing_from_elsewhere(built_kit):
     page = (built_kit / "handout.html").read_text("utf-8")
-    assert page.count("<math") > 20
+    assert page.count('class="maths') > 20
     assert "$" not in re.sub(r"(?s)<(style|math).*?</\1>", "", page)
     assert not re.search(r"<script|<link|src=|url\(", page)
     assert set(re.findall(r'href="#(.*?)"', page)) <= set(re.findall(r'id="(.*?)"', page))
