@@ -12,6 +12,10 @@ _shared_generator: random.Random = random.random.__self__  # type: ignore[attr-d
 _seed_generator = random.Random.seed
 
 
+# As a seed, this leaves the generators as they are.
+UNCHANGED = -1
+
+
 class _Children:
     """Hands out the seeds that stand in for the operating system's entropy."""
 
@@ -41,6 +45,8 @@ _PATCHES: list[tuple[object, str, object]] = [
 
 def seed_randomness(seed: int) -> None:
     """Seed the global generators, and give each later unseeded one the next child of ``seed``."""
+    if seed == UNCHANGED:
+        return
     for owner, name, replacement in _PATCHES:
         if getattr(owner, name) is not replacement:
             setattr(owner, name, replacement)
@@ -51,6 +57,8 @@ def seed_randomness(seed: int) -> None:
 
 def was_drawn_on(seed: int) -> bool:
     """Say whether anything was drawn since ``seed_randomness(seed)``. This uses up the seeding."""
+    if seed == UNCHANGED:
+        return False
     if _children.count:
         return True
     # Ten times quicker than reading the generators' states.

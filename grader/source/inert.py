@@ -14,7 +14,7 @@ from typing import Any
 import numpy as np
 
 _DRAWING = {"matplotlib", "matplotlib_inline", "mpl_toolkits", "seaborn", "plotly"}
-_NOTEBOOK = {"IPython", "ipywidgets", "marimo"}
+_NOTEBOOK = {"IPython", "ipywidgets", "marimo", "otter"}
 _DEBUGGERS = {"pdb", "ipdb"}
 PACKAGES = {*_DRAWING, *_NOTEBOOK, *_DEBUGGERS, "pylab", "tqdm"}
 

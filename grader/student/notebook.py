@@ -15,6 +15,7 @@ from grader.judge.judge import Judge
 from grader.reports.html import grade_fragment
 from grader.reports.text import failure_text, printable, save_scripts, score_table
 from grader.sandbox.host import Sandbox
+from grader.source.own_tests import without_marks
 from grader.source.program import Program
 from grader.student.questions import questions_remark
 from grader.student.versions import differences
@@ -63,6 +64,8 @@ def _live_program(assignment: Assignment) -> Program:
     """The kernel's history, which exists on Colab too, with the modules that it imports."""
     # Entry 0 is empty, so each cell gets the number that the notebook shows beside it.
     history = InteractiveShell.instance().history_manager.input_hist_raw[1:]  # type: ignore[union-attr]
+    # A mark that was run before the latest attempt must not hold the tests there.
+    history = list(map(without_marks, history))
     return live_program(history, "this notebook", asked_by(assignment), _KIT)
 
 

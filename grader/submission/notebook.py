@@ -12,6 +12,7 @@ from msgspec.structs import replace
 
 from grader.source.lines import CELL_MAGIC
 from grader.source.outline import Outline
+from grader.source.own_tests import with_marks
 from grader.source.program import Program, Source
 from grader.submission import limits
 from grader.submission.limits import Refusal
@@ -33,6 +34,7 @@ class _Cell(msgspec.Struct):
     # These are only shown, so nothing odd in them may keep the code from being graded.
     outputs: Any = None
     attachments: Any = None
+    metadata: Any = None
 
 
 class _Output(msgspec.Struct):
@@ -52,7 +54,10 @@ def read_notebook(text: str, name: str) -> tuple[list[str], list[Block]]:
         notebook = msgspec.convert(json.loads(text, strict=False), _Notebook)
     except (ValueError, RecursionError) as error:
         raise Refusal("unreadable", _why_unreadable(text, name, error)) from None
-    cells = [_joined(cell.source) if cell.cell_type == "code" else "" for cell in notebook.cells]
+    cells = [
+        _joined(with_marks(_joined(cell.source) if cell.cell_type == "code" else "", cell.metadata))
+        for cell in notebook.cells
+    ]
     limits.check_size(f"The code in {name}", sum(map(len, cells)), limits.SOURCE_BYTES)
     return cells, [block for cell in notebook.cells for block in _blocks(cell, name) if block.text]
 

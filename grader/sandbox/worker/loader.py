@@ -3,6 +3,7 @@
 import re
 import warnings
 from collections.abc import Callable, Sequence
+from functools import cached_property
 from types import ModuleType
 from typing import Any
 
@@ -13,6 +14,7 @@ from grader.sandbox.loading import Load, Loading, LoadProblem, Origin, Place, St
 from grader.sandbox.seeding import seed_randomness, was_drawn_on
 from grader.sandbox.worker.calls import describe_exception
 from grader.sandbox.worker.imports import Forbidden, Importer, Staff
+from grader.sandbox.worker.own_tests import KERNEL, Kernel
 from grader.source.execution import Namespace, Step, remember
 from grader.source.plan import plan_for, thaw
 from grader.source.program import LOADING_SEED
@@ -94,13 +96,17 @@ class Loader:
     def _main(self) -> Namespace:
         return self._namespaces[self._request.module_name]
 
+    @cached_property
+    def _kernel(self) -> Kernel:
+        return Kernel(self._main.values, self.sources)
+
     def function(self, name: str) -> Any:
         """Return what ``name`` is bound to, or something that raises as a call of it would."""
 
         def missing(*arguments: object, **keywords: object) -> None:
             raise NameError(f"name {name!r} is not defined", name=name)
 
-        return self._main.values.get(name, missing)
+        return self._kernel if name == KERNEL else self._main.values.get(name, missing)
 
     def run_authors(self, source: str, label: str) -> dict[str, Any]:
         """Run the author's own code, which may import the staff's modules. Return its globals."""
