@@ -1,7 +1,8 @@
 """The --adjust sheet: read rulings and marks from one, and write them all as one."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime, timedelta, timezone
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -9,6 +10,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
+from grader.course.results import NEVER, digest, place_of
 from grader.course.sheets import Cell, csv_bytes
 from grader.errors import UserError
 from grader.judge.grade import total
@@ -18,38 +20,61 @@ from grader.platforms.spreadsheet import as_text, number, parse_time, read_table
 from grader.reports.text import points, printable
 
 MOST_DAYS = 1000
-# A deadline so long before everyone's is a slip in the year, which would cost the whole score.
-MOST_DAYS_EARLY = 180
+# A time this far from the deadline is a slip in the year, which could cost the whole score.
+MOST_DAYS_AWAY = 180
 
 WHO = ("student", "id")
 RULINGS = ("due", "days", "submitted", "points", "score", "file", "removed")
 # What a sheet of saved marks adds, so that they reach another folder as they were.
-ORIGIN = ("rubric_items", "marked_by", "marked_at", "marked_work", "from_sheet")
+ORIGIN = ("rubric_items", "marked_by", "marked_at", "marked_work", "from_sheet", "ruling_key")
 SYNONYMS = {"name": "student", "deadline": "due", "duedate": "due", "notes": "note"}
-WITHDRAW = "none"
+WITHDRAW, ACCEPT = "none", "right"
+# It keeps a spreadsheet from reading a key as a number.
+_KEY_MARK = "#"
 
 
 class SheetRow(Struct, frozen=True):
-    """The rulings in one row. If it names nobody, each gives the points of a rubric's item."""
+    """The rulings in one row. If it names nobody, they are for a rubric's item or a group."""
 
-    line: int
     student: str
     id: str
     rulings: list[Ruling]
+    # The sheet's name and the line's number.
+    where: str = ""
 
     @property
     def who(self) -> str:
         return f"{self.student} {self.id}".strip()
 
+    def error(self, problem: str) -> UserError:
+        return UserError(f"{self.where}: {problem}")
+
 
 class Sheet(NamedTuple):
     name: str
+    # The digest of its path from the results folder.
+    place: str
     rows: list[SheetRow]
-    # It came from a results folder, where every marker's has the same name.
+    # It was saved from a results folder's log.
     is_saved: bool
 
 
-def read_sheet(path: Path, spec: Spec) -> Sheet:
+class GivenSheet(Struct, frozen=True):
+    """A typed sheet as it was last given: its file's name, where copies lay, and what it said."""
+
+    name: str
+    places: list[str] = []
+    rulings: list[Ruling] = []
+
+    def is_file_of(self, sheet: Sheet) -> bool:
+        return sheet.place in self.places if self.places else sheet.name == self.name
+
+
+class UnlikelyTime(ValueError):
+    """The time can be read, but is probably not the one that was meant."""
+
+
+def read_sheet(path: Path, spec: Spec, out: Path) -> Sheet:
     table = read_table(
         path, _is_header, "a sheet of adjustments, with a header such as student,points,due,note"
     )
@@ -71,24 +96,27 @@ def read_sheet(path: Path, spec: Spec) -> Sheet:
                 f'{path}: the column "{title.strip()}" is unknown or repeated. '
                 f"Use each of these at most once: {choices}."
             )
-    rows = []
+    name, rows = printable(path.name), []
     for line in table.lines:
-        texts = map(unguarded, line.cells)
+        texts = dict(zip(columns, map(unguarded, line.cells), strict=True))
         try:
-            rows.append(_row(line.number, dict(zip(columns, texts, strict=True)), spec))
+            rows.append(replace(_row(texts, spec), where=f"{name}, line {line.number}"))
         except ValueError as error:
             raise table.error(line, str(error)) from None
     rows = [row for row in rows if row.rulings]
-    return Sheet(printable(path.name), rows, is_saved="marked_at" in columns)
+    return Sheet(name, place_of(path, out), rows, is_saved="marked_at" in columns)
 
 
-def read_cell(column: str, text: str, spec: Spec) -> Ruling:
-    """Read what was typed under one column. Raise ValueError, saying why, if it is not right."""
+def read_cell(column: str, text: str, spec: Spec, *, sure: bool = False) -> Ruling:
+    """Read what was typed under one column. Raise ValueError, saying why, if it is not right.
+
+    Unless the marker is ``sure``, an unlikely time is not right.
+    """
     text = text.strip()
     if text.casefold() == WITHDRAW:
         return Ruling(column)
     if column in ("due", "days", "submitted"):
-        return _time(column, " ".join(text.split()), spec)
+        return _time(column, " ".join(text.split()), spec, sure=sure)
     if column == "file":
         return Ruling(column, file=text)
     if column == "removed":
@@ -101,6 +129,25 @@ def read_cell(column: str, text: str, spec: Spec) -> Ruling:
     return ruling
 
 
+def points_keys(ruling: Ruling) -> Iterator[str]:
+    """Yield the keys for these points and this reason, which are the same in every folder."""
+    stem = digest([float(ruling.number or 0), ruling.note])[:8]
+    return (f"{stem}-{number}" for number in count(1))
+
+
+def with_keys(rulings: Iterable[Ruling]) -> Iterator[Ruling]:
+    """Give each ``points`` ruling a key that none of the others has for that student."""
+    taken = set()
+    for ruling in rulings:
+        if ruling.column == "points" and not ruling.is_empty:
+            keyed = (replace(ruling, key=key) for key in points_keys(ruling))
+            ruling = next(
+                each for each in keyed if (each.student, each.person, each.key) not in taken
+            )
+            taken.add((ruling.student, ruling.person, ruling.key))
+        yield ruling
+
+
 def check_points(column: str, given: float, spec: Spec) -> None:
     """Raise ValueError unless a score is at least 0, and a part's points are within its own."""
     if not given >= 0:
@@ -111,7 +158,7 @@ def check_points(column: str, given: float, spec: Spec) -> None:
 
 
 def sheet_bytes(rows: Sequence[SheetRow], spec: Spec) -> bytes:
-    """Write a sheet that ``read_sheet`` reads, with a line for each ruling and its source."""
+    """Write a sheet that ``read_sheet`` reads, with a line for each entry and its source."""
     used = {ruling.column for row in rows for ruling in row.rulings}
     questions = {column_of(name): question for name, question in spec.questions.items()}
     columns = [c for c in (*map(column_of, maxima(spec)), *RULINGS) if c in used or c in questions]
@@ -121,16 +168,18 @@ def sheet_bytes(rows: Sequence[SheetRow], spec: Spec) -> bytes:
             rubric = questions[ruling.column].rubric if ruling.column in questions else {}
             # A mark with an item that its rubric has lost counts for nothing, here as elsewhere.
             has_lost_item = not rubric.keys() >= set(ruling.items)
-            if ruling.column not in columns or ruling.is_empty or has_lost_item:
+            if ruling.column not in columns or (has_lost_item and row.who):
                 continue
-            items = {item: rubric[item] for item in ruling.items}
+            items = {item: rubric.get(item, 0) for item in ruling.items}
             cell = _cell(ruling, items if row.who else {})
+            ruling_key = ruling.key or ruling.behaviour
             yield [
                 *(row.student, row.id),
                 *(cell if column == ruling.column else None for column in columns),
                 ruling.note,
                 "\n".join(f"{item}: {_clear(worth)}" for item, worth in items.items()),
-                *(ruling.by, ruling.at.isoformat() if ruling.at else "", ruling.work, ruling.sheet),
+                *(ruling.by, (ruling.at or NEVER).isoformat(), ruling.work, ruling.sheet),
+                ruling_key and _KEY_MARK + ruling_key,
             ]
 
     header = [*WHO, *columns, "note", *ORIGIN]
@@ -139,7 +188,7 @@ def sheet_bytes(rows: Sequence[SheetRow], spec: Spec) -> bytes:
 
 def value_text(ruling: Ruling) -> str:
     """Return a ruling's value for a message."""
-    if ruling.time or ruling.file or ruling.column == "removed":
+    if ruling.time or ruling.file or ruling.accepts or ruling.column == "removed":
         return str(_cell(ruling, {}))
     extra = [] if ruling.number is None else [points(ruling.number)]
     return " + ".join([*ruling.items, *extra]) or WITHDRAW
@@ -148,9 +197,13 @@ def value_text(ruling: Ruling) -> str:
 def _cell(ruling: Ruling, items: Mapping[str, float]) -> Cell:
     if ruling.time:
         return ruling.time.isoformat(" ")
+    if ruling.file or ruling.accepts:
+        return ruling.file or ACCEPT
+    if ruling.number is None and not items:
+        return WITHDRAW
     if ruling.column == "removed":
         return "yes"
-    return ruling.file or total([ruling.number or 0, *items.values()])
+    return total([ruling.number or 0, *items.values()])
 
 
 def _clear(value: float) -> str:
@@ -180,9 +233,8 @@ def unguarded(cell: str) -> str:
     return bare if as_text(bare) == text else text
 
 
-def _row(line: int, cells: Mapping[str, str], spec: Spec) -> SheetRow:
+def _row(cells: Mapping[str, str], spec: Spec) -> SheetRow:
     student, identifier = (" ".join(cells.get(column, "").split()) for column in WHO)
-    items = _items(cells.get("rubric_items", ""))
     decided = {
         column: text
         for column, text in cells.items()
@@ -190,32 +242,50 @@ def _row(line: int, cells: Mapping[str, str], spec: Spec) -> SheetRow:
     }
     if cells.get("note") and not decided:
         raise ValueError("the row changes nothing.")
+    items = _items(cells.get("rubric_items", ""))
     if items and not (len(decided) == 1 and decided.keys() <= set(map(column_of, spec.questions))):
         raise ValueError("a row with rubric_items must mark one question, and nothing else.")
 
-    if not (student or identifier) and len(items) == 1:
-        (column,), ((item, worth),) = decided, items.items()
-        rulings = [Ruling(column, worth, items=(item,))]
-    elif decided and not (student or identifier):
-        raise ValueError("the row names no student.")
-    elif items:
-        # The cell has the whole mark, of which a ruling keeps what the items do not explain.
-        ((column, text),) = decided.items()
-        extra = total([_number(text), *(-worth for worth in items.values())])
-        if extra:
-            check_points(column, _number(text), spec)
-        rulings = [Ruling(column, extra or None, items=tuple(items))]
-    else:
-        rulings = [read_cell(column, text, spec) for column, text in decided.items()]
-
+    ruling_key = cells.get("ruling_key", "").removeprefix(_KEY_MARK)
+    at = _moment(cells.get("marked_at", ""))
+    rulings = []
+    for column, text in decided.items():
+        if not (student or identifier):
+            ruling = _for_many(column, text, items, ruling_key, spec)
+        elif items:
+            ruling = _mark(column, text, items, spec)
+        else:
+            ruling = read_cell(column, text, spec, sure=at is not None)
+        rulings.append(replace(ruling, key=ruling_key) if column == "points" else ruling)
     origin = {
         "note": cells.get("note", ""),
         "by": cells.get("marked_by", ""),
-        "at": _moment(cells.get("marked_at", "")),
+        "at": at,
         "work": cells.get("marked_work", ""),
         "sheet": cells.get("from_sheet", ""),
     }
-    return SheetRow(line, student, identifier, [replace(each, **origin) for each in rulings])
+    return SheetRow(student, identifier, [replace(each, **origin) for each in rulings])
+
+
+def _for_many(
+    column: str, text: str, items: Mapping[str, float], behaviour: str, spec: Spec
+) -> Ruling:
+    """Read an edit to a rubric's item, or a group's decision."""
+    if len(items) == 1:
+        ((item, worth),) = items.items()
+        return Ruling(column, None if text == WITHDRAW else worth, items=(item,))
+    if not behaviour or column not in map(column_of, spec.functions):
+        raise ValueError("the row names no student.")
+    ruling = Ruling(column, accepts=True) if text == ACCEPT else read_cell(column, text, spec)
+    return replace(ruling, behaviour=behaviour)
+
+
+def _mark(column: str, text: str, items: Mapping[str, float], spec: Spec) -> Ruling:
+    """The cell has the whole mark, of which a ruling keeps what the items do not explain."""
+    extra = total([_number(text), *(-worth for worth in items.values())])
+    if extra:
+        check_points(column, _number(text), spec)
+    return Ruling(column, extra or None, items=tuple(items))
 
 
 def _items(text: str) -> dict[str, float]:
@@ -233,7 +303,7 @@ def _moment(text: str) -> datetime | None:
     return moment if moment.tzinfo else moment.replace(tzinfo=timezone.utc)
 
 
-def _time(column: str, text: str, spec: Spec) -> Ruling:
+def _time(column: str, text: str, spec: Spec, *, sure: bool) -> Ruling:
     policy = spec.late
     if policy is None:
         raise ValueError("times have no effect, as the assignment has no late policy.")
@@ -243,9 +313,14 @@ def _time(column: str, text: str, spec: Spec) -> Ruling:
             raise ValueError(f"days must be from 0 to {MOST_DAYS}.")
         return Ruling(column, number=days)
     time = parse_time(text)
-    if column == "due" and policy.due - in_policy_zone(time, policy) > timedelta(MOST_DAYS_EARLY):
-        raise ValueError(
-            f"the deadline is over {MOST_DAYS_EARLY} days before everyone's. Check its year."
+    days_after = (in_policy_zone(time, policy) - policy.due) / timedelta(1)
+    if column == "due" and days_after < -MOST_DAYS_AWAY and not sure:
+        raise UnlikelyTime(
+            f"the deadline is over {MOST_DAYS_AWAY} days before everyone's. Check its year."
+        )
+    if column == "submitted" and abs(days_after) > MOST_DAYS_AWAY and not sure:
+        raise UnlikelyTime(
+            f"the time is over {MOST_DAYS_AWAY} days from the deadline. Check its year."
         )
     return Ruling(column, time=time)
 

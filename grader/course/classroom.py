@@ -20,6 +20,7 @@ from grader.course.results import (
     Inputs,
     Results,
     Stored,
+    answer_digests,
     digest,
     write,
 )
@@ -31,7 +32,7 @@ from grader.sandbox.host import Sandbox
 from grader.source.program import Program
 from grader.submission.answer import asked_by, read_submission
 from grader.submission.student import Entry, Student
-from grader.submission.writing import Block, Writing, find_answers
+from grader.submission.writing import find_answers
 
 # Grades the named functions of a program.
 Grader = Callable[[Program, Sequence[str]], Grade]
@@ -174,7 +175,8 @@ class Classroom:
             return replace(before, title=title, revision=course.revision, functions=functions)
 
         questions, writing = course.spec.questions, submission.writing
-        answers = find_answers(writing, questions, asked_by(self.assignment).starter)
+        starter = asked_by(self.assignment).starter
+        answers = find_answers(writing, questions, starter)
         new = Stored(
             format=1,
             inputs=inputs,
@@ -187,21 +189,30 @@ class Classroom:
             },
             revisions=course.revisions,
             work=attempt.work,
-            answers={
-                name: _answer_digest(answers.get(name, writing.blocks), writing)
-                for name in questions
-            },
+            answers=answer_digests(writing, questions, starter),
             unanswered=[name for name in questions if name not in answers],
         )
+        new = replace(new, behaved=_behaved(old, new))
         if new != old:
             write(self.results.folder(student) / STORED, new)
             _remove_scripts(_scripts(old) - _scripts(new), self.results.folder(student))
         return ran_code
 
 
-def _answer_digest(blocks: Sequence[Block], writing: Writing) -> str:
-    """Digest what a marker sees, but for file names: an LMS renames what is sent again."""
-    return digest([[(block.kind, block.text) for block in blocks], [*writing.documents.values()]])
+def _behaved(old: Stored, new: Stored) -> dict[str, dict[str, list[str]]]:
+    """Return the behaviours that the same code has had, and has no longer."""
+    if old.inputs.submission != new.inputs.submission:
+        return {}
+    behaved = {path: dict(functions) for path, functions in old.behaved.items()}
+    grades = {"": new.grade, **new.candidates}
+    for path, before in {"": old.grade, **old.candidates}.items():
+        after = grades.get(path)
+        present = {each.name: each.behaviour for each in after.functions} if after else {}
+        for function in before.functions if before else []:
+            if function.behaviour not in ("", present.get(function.name)):
+                own = behaved.setdefault(path, {})
+                own[function.name] = [*own.get(function.name, []), function.behaviour]
+    return behaved
 
 
 def _scripts(stored: Stored) -> set[str]:

@@ -14,15 +14,33 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from grader.assignment.spec import Question, Spec
-from grader.course.adjust import RULINGS, check_points, read_cell
-from grader.course.records import in_class, scored, with_work
-from grader.course.results import STORED, Results, Stored, read
+from grader.course.addressing import address
+from grader.course.adjust import (
+    RULINGS,
+    WITHDRAW,
+    SheetRow,
+    UnlikelyTime,
+    check_points,
+    points_keys,
+    read_cell,
+)
+from grader.course.groups import Group, failure_groups
+from grader.course.log import Log, editing, read_log, rubric_edit, work_digest
+from grader.course.records import Dossier, file_meant
+from grader.course.results import STORED, Results, Stored, answer_digests, read
 from grader.course.roster import only, shown
 from grader.course.rows import Row
-from grader.course.rulings import editing, now, read_rulings, work_digest
 from grader.course.views import Notices, Views, kept_gradebook
 from grader.errors import UserError
-from grader.judge.score import Ruling, column_of, marked_points, maxima, uncapped_points
+from grader.judge.grade import total
+from grader.judge.score import (
+    Ruling,
+    column_of,
+    marked_points,
+    maxima,
+    own_deadline,
+    uncapped_points,
+)
 from grader.reports.record import Record
 from grader.reports.text import printable
 from grader.submission.student import Student
@@ -40,49 +58,68 @@ class Turn(NamedTuple):
     points: float | None
 
 
+class Absent(NamedTuple):
+    """Somebody who has sent nothing yet."""
+
+    name: str
+    id: str
+    extension: Ruling | None
+
+
 class Conflict(UserError):
-    """Somebody else has changed this mark since the marker saw it."""
+    """Somebody else has changed this mark or decision since the marker saw it."""
 
     def __init__(self, current: Ruling | None) -> None:
         who = (current.by or current.sheet) if current else ""
-        super().__init__(f"{who or 'Somebody'} has changed this mark since you opened it.")
+        super().__init__(f"{who or 'Somebody'} has changed this since you opened it.")
         self.current = current
 
 
+class Doubt(UserError):
+    """This looks like a slip. It is saved if the marker says that they are sure."""
+
+
 class Marking:
-    """Methods that take a ``column`` take a part's name too."""
+    """Methods that take a ``column`` take a part's name too.
+
+    Those that take ``replaces`` raise Conflict unless it is the time of the ruling that counts.
+    """
 
     def __init__(self, directory: Path) -> None:
         self._results = Results(directory)
         self._results.course()
+        self.memory = self._results.memory
 
     @property
     def spec(self) -> Spec:
         """The assignment, with its rubrics as edited."""
-        return read_rulings(self._results).applied_to(self._results.course().spec)
-
-    @property
-    def revision(self) -> str:
-        return self._results.course().revision
-
-    @staticmethod
-    def column(part: str) -> str:
-        return column_of(part)
+        return self._log().applied_to(self._results.course().spec)
 
     def rows(self) -> list[Row]:
+        views = self._views()
+        return list(filter(None, map(views.row, views.course.students)))
+
+    def groups(self) -> list[Group]:
+        return failure_groups(self.rows())
+
+    def absent(self) -> list[Absent]:
+        """Return those with a waiting extension, and the rest of the gradebook."""
         course = self._results.course()
-        views = Views(self._results, course, read_rulings(self._results))
-        return list(filter(None, map(views.row, course.students)))
+        gradebook = kept_gradebook(self._results, course, Notices())
+        listed = gradebook.absent(course.students) if gradebook else []
+        extensions: dict[tuple[str, str], Ruling | None] = {(s.name, s.id): None for s in listed}
+        extensions |= {each.person: each for each in self._log().waiting() if each.person}
+        return [Absent(*person, extensions[person]) for person in sorted(extensions)]
 
     def queue(self, question: str) -> list[Turn]:
-        course, rulings = self._results.course(), read_rulings(self._results)
-        asked, column = _question(question, rulings.applied_to(course.spec)), column_of(question)
+        course, log = self._results.course(), self._log()
+        asked, column = _question(question, log.applied_to(course.spec)), column_of(question)
         turns = []
         for student in course.students:
             stored = self._digests(student)
-            if not in_class(student, stored, rulings, course.spec):
+            if not Dossier(student, stored, course, log).is_in_class:
                 continue
-            mark = next((each for each in rulings.of(student) if each.column == column), None)
+            mark = log.counting(Ruling(column, student=student.folder))
             points = marked_points(mark, asked.rubric, asked.points) if mark else None
             answer = work_digest(column, stored, course.spec)
             state: Literal["unmarked", "marked", "changed"] = "unmarked"
@@ -93,16 +130,25 @@ class Marking:
         return turns
 
     def record(self, folder: str) -> Record:
-        course, rulings = self._results.course(), read_rulings(self._results)
-        course = replace(course, spec=rulings.applied_to(course.spec))
-        student = _in_folder(folder, course.students)
-        stored, own = self._results.stored(student), rulings.of(student)
-        record = scored(student, stored, course, own)
-        return with_work(record, self._results.attempt(student), stored, own, course.spec)
+        student = self._student(folder)
+        return self._views().dossier(student).with_work(self._results.attempt(student))
 
     def writing(self, folder: str) -> Writing:
-        attempt = self._results.attempt(self._student(folder))
-        return attempt.submission.writing if attempt else Writing()
+        student = self._student(folder)
+        attempt = self._results.attempt(student)
+        return self._views().dossier(student).writing(attempt) if attempt else Writing()
+
+    def earlier(self, folder: str, question: str) -> Writing | None:
+        """Return the replaced work that the mark for this question was about."""
+        student, mark = self._student(folder), self.ruling(folder, question)
+        if mark is None or mark.work == self.digest(folder, question):
+            return None
+        questions = self.spec.questions
+        writings = (attempt.submission.writing for attempt in self._results.replaced(student))
+        return next(
+            (each for each in writings if answer_digests(each, questions)[question] == mark.work),
+            None,
+        )
 
     def digest(self, folder: str, column: str) -> str:
         """Return the digest of the work that a mark or ruling would be about."""
@@ -110,17 +156,27 @@ class Marking:
         stored = self._digests(_in_folder(folder, course.students))
         return work_digest(_column(column, course.spec), stored, course.spec)
 
+    def standing(self, folder: str) -> list[Ruling]:
+        """Return a student's own rulings that count."""
+        return self._log().of(self._student(folder))
+
     def rulings(self, folder: str) -> dict[str, Ruling]:
-        own = read_rulings(self._results).of(self._student(folder))
-        return {ruling.column: ruling for ruling in own}
+        return {ruling.column: ruling for ruling in self.standing(folder)}
+
+    def ruling(self, folder: str, column: str) -> Ruling | None:
+        column = _column(column, self._results.course().spec)
+        return self._log().counting(Ruling(column, student=folder))
+
+    def history(self, folder: str) -> list[Ruling]:
+        return [entry for entry in self._log().entries if entry.student == folder]
 
     def rubric(self, question: str) -> dict[str, float]:
         return _question(question, self.spec).rubric
 
     def comments(self, question: str) -> list[str]:
         """Return the comments that markers have given, commonest first."""
-        rulings = (ruling for _, ruling in read_rulings(self._results).everything())
-        notes = Counter(each.note for each in rulings if each.column == column_of(question))
+        column = column_of(question)
+        notes = Counter(each.note for each in self._log().standing() if each.column == column)
         return [note for note, _ in notes.most_common() if note]
 
     def mark(
@@ -135,88 +191,156 @@ class Marking:
         work: str,
         replaces: datetime | None,
     ) -> Ruling:
-        """Save a mark in the place of the one made at ``replaces``, or else raise Conflict.
-
-        With neither items nor points, the answer stays unmarked and keeps the comment.
-        """
-        course, column = self._results.course(), column_of(question)
-        student = _in_folder(folder, course.students)
-        items = tuple(dict.fromkeys(items))
+        """With neither items nor points, the answer stays unmarked and keeps the comment."""
+        course = self._results.course()
         mark = Ruling(
-            column, points, items=items, note=_typed(comment), by=_typed(by), at=now(), work=work
+            column_of(question),
+            points,
+            items=tuple(dict.fromkeys(items)),
+            note=_typed(comment),
+            work=work,
+            student=_in_folder(folder, course.students).folder,
         )
-        with editing(self._results) as rulings, _refusing():
-            spec = rulings.applied_to(course.spec)
+        with editing(self._results) as log, _refusing():
+            spec = log.applied_to(course.spec)
             asked = _question(question, spec)
             if unknown := set(items) - asked.rubric.keys():
                 raise UserError(f'The rubric of {question} has no item "{min(unknown)}".')
-            check_points(column, uncapped_points(mark, asked.rubric), spec)
-            current = next((each for each in rulings.of(student) if each.column == column), None)
-            if (current.at if current else None) != replaces:
-                raise Conflict(current)
-            rulings.put(student, mark)
-        return mark
+            check_points(mark.column, uncapped_points(mark, asked.rubric), spec)
+            return _enter(log, mark, by, replaces)
+
+    def add_item(self, question: str, item: str, points: float, *, by: str) -> None:
+        for known in self.rubric(question):
+            if known.casefold() == _item_name(item).casefold():
+                raise UserError(f'The rubric already has "{known}". Change its points there.')
+        self.set_item(question, item, points, by=by)
 
     def set_item(self, question: str, item: str, points: float | None, *, by: str) -> None:
-        """Change or add a rubric's item, for everyone who has it. None takes an added one away."""
-        spec, column, item = (
-            self._results.course().spec,
-            column_of(question),
-            " ".join(_typed(item).split()),
-        )
-        asked = _question(question, spec)
-        if not item:
-            raise UserError("A rubric's item needs a name.")
-        if points is not None and not abs(points) <= asked.points:
-            raise UserError(f"An item of {question} can give or take at most {asked.points:g}.")
-        with editing(self._results) as rulings:
+        """Change a rubric's item, for everyone who has it. None takes an added one away."""
+        spec, column, item = self._results.course().spec, column_of(question), _item_name(item)
+        if points is None and item in _question(question, spec).rubric:
+            raise UserError(f'"{item}" is in assignment.yaml. Take it out there.')
+        with editing(self._results) as log:
+            own = (each for each in log.standing() if each.student and each.column == column)
+            marks = [mark for mark in own if item in mark.items]
             if points is not None:
-                rulings.set_item(
-                    Ruling(column, points, items=(item,), by=_typed(by), at=now()), spec
-                )
-                return
-            if item in asked.rubric:
-                raise UserError(f'"{item}" is in assignment.yaml. Take it out there.')
-            if any(r.column == column and item in r.items for _, r in rulings.everything()):
+                _check_item(item, points, _question(question, log.applied_to(spec)), marks)
+            elif marks:
                 raise UserError(f'Somebody has "{item}". Take it off their mark first.')
-            rulings.items = [e for e in rulings.items if (e.column, e.items) != (column, (item,))]
+            log.add(rubric_edit(Ruling(column, points, items=(item,), by=_typed(by)), spec))
 
-    def rule(self, folder: str, column: str, text: str, *, note: str = "", by: str) -> None:
-        """Save what a cell of the --adjust sheet would say."""
+    def rule(
+        self,
+        folder: str,
+        column: str,
+        text: str,
+        *,
+        note: str = "",
+        by: str,
+        replaces: datetime | None = None,
+        sure: bool = False,
+    ) -> Ruling:
+        """Save what a cell of the --adjust sheet would say. Points are added to any others."""
         course = self._results.course()
         student, column = _in_folder(folder, course.students), _column(column, course.spec)
-        stored = self._digests(student)
-        with _refusing():
-            ruling = read_cell(column, text, course.spec)
-        if column == "file" and not ruling.is_empty:
-            whole = self._results.stored(student)
-            if not whole or ruling.file not in whole.candidates:
-                raise UserError(f'"{ruling.file}" is not among the files that could be the answer.')
-        ruling = replace(ruling, by=_typed(by), at=now())
+        ruling = replace(_read(column, text, note, course.spec, sure=sure), student=folder)
         if not ruling.is_empty:
-            work = work_digest(column, stored, course.spec)
-            ruling = replace(ruling, note=_typed(note), work=work)
-        with editing(self._results) as rulings:
-            rulings.put(student, ruling)
+            ruling = replace(ruling, work=self.digest(folder, column))
+        if ruling.file:
+            stored = self._results.stored(student)
+            if not stored or not file_meant(ruling.file, stored.candidates):
+                raise UserError(f'"{ruling.file}" is not among the files that could be the answer.')
+        with editing(self._results) as log:
+            if column == "points":
+                return _enter(log, _further_points(ruling, log), by, None)
+            return _enter(log, ruling, by, replaces)
 
-    def withdraw(self, folder: str, column: str) -> None:
-        self.rule(folder, column, "none", by="")
+    def withdraw(
+        self,
+        folder: str,
+        column: str,
+        *,
+        key: str = "",
+        by: str = "",
+        replaces: datetime | None = None,
+    ) -> None:
+        course = self._results.course()
+        student = _in_folder(folder, course.students)
+        with editing(self._results) as log:
+            _enter(log, Ruling(column, student=student.folder, key=key), by, replaces)
+
+    def extend(
+        self,
+        name: str,
+        id: str,
+        column: str,
+        text: str,
+        *,
+        note: str = "",
+        by: str,
+        replaces: datetime | None,
+        sure: bool = False,
+    ) -> Ruling:
+        """Give a deadline to somebody who is named as in a sheet, and may have sent nothing."""
+        course = self._results.course()
+        if column not in ("due", "days") or not _typed(name + id):
+            raise UserError("An extension needs a name or an id, and a time or a number of days.")
+        gradebook = kept_gradebook(self._results, course, Notices())
+        absent = gradebook.absent(course.students) if gradebook else []
+        extension = _read(column, text, note, course.spec, sure=sure)
+        row = SheetRow(_typed(name), _typed(id), [extension], where="Not saved")
+        (extension,) = address([row], course.students, absent)
+        with editing(self._results) as log:
+            return _enter(log, extension, by, replaces)
+
+    def decide(
+        self,
+        function: str,
+        behaviour: str,
+        *,
+        points: float | None = None,
+        accept: bool = False,
+        comment: str = "",
+        by: str,
+        replaces: datetime | None,
+    ) -> Ruling:
+        """Give a group points, or accept its answer as right. Neither withdraws its decision."""
+        course, column = self._results.course(), column_of(function)
+        if function not in course.cases or not behaviour:
+            raise UserError(f'There is no such group of answers to "{function}".')
+        decision = Ruling(
+            column,
+            None if accept else points,
+            accepts=accept,
+            note=_typed(comment) if accept or points is not None else "",
+            work=course.cases[function],
+            behaviour=behaviour,
+        )
+        with _refusing():
+            check_points(column, decision.number or 0, course.spec)
+        with editing(self._results) as log:
+            # What the marker saw may be a decision on other cases, which this one overtakes.
+            is_first = log.latest(decision) is None
+            return _enter(log, decision, by, None if is_first else replaces)
 
     def sheet(self) -> bytes:
         """Return every mark, ruling and edit to a rubric, as a sheet for --adjust."""
-        return Views(
-            self._results, self._results.course(), read_rulings(self._results)
-        ).marks_sheet()
+        return self._views().marks_sheet()
 
     def publish(self) -> list[str]:
         """Bring the reports, sheets and feedback up to date, and return any warnings."""
         results, notices = self._results, Notices()
         with results.occupied(lambda _: None):
-            course = results.course()
-            views = Views(results, course, read_rulings(results))
-            rows = [(each, row) for each in course.students if (row := views.refresh(each))]
-            views.write_class(rows, kept_gradebook(results, course, notices), notices)
+            views = self._views()
+            rows = [(each, row) for each in views.course.students if (row := views.refresh(each))]
+            views.write_class(rows, kept_gradebook(results, views.course, notices), notices)
         return notices.warnings
+
+    def _log(self) -> Log:
+        return read_log(self._results)
+
+    def _views(self) -> Views:
+        return Views(self._results, self._results.course(), self._log())
 
     def _student(self, folder: str) -> Student:
         return _in_folder(folder, self._results.course().students)
@@ -236,9 +360,56 @@ def remove_students(directory: Path, names: Sequence[str], *, undo: bool) -> Ite
     marking = Marking(directory)
     students = Results(directory).course().students
     for student in [only(name, students) for name in names]:
-        marking.rule(student.folder, "removed", "none" if undo else "yes", by="grader remove")
+        last = marking.ruling(student.folder, "removed")
+        text, replaces = WITHDRAW if undo else "yes", last.at if last else None
+        marking.rule(student.folder, "removed", text, by="grader remove", replaces=replaces)
         yield f"{shown(student)} is {'back in' if undo else 'out of'} the class."
     yield from marking.publish()
+
+
+def _enter(log: Log, ruling: Ruling, by: str, replaces: datetime | None) -> Ruling:
+    current = log.counting(ruling)
+    if (current.at if current else None) != replaces:
+        raise Conflict(current)
+    return log.add(replace(ruling, by=_typed(by)))
+
+
+def _read(column: str, text: str, note: str, spec: Spec, *, sure: bool) -> Ruling:
+    with _refusing():
+        ruling = read_cell(column, text, spec, sure=sure)
+    if ruling.is_empty:
+        return ruling
+    deadline = own_deadline(ruling, spec.late) if spec.late else None
+    if spec.late and deadline and deadline < spec.late.due and not sure:
+        raise Doubt("This deadline is before everyone's, so it is no extension.")
+    return replace(ruling, note=_typed(note))
+
+
+def _further_points(ruling: Ruling, log: Log) -> Ruling:
+    if ruling.is_empty:
+        raise UserError("Points are withdrawn one at a time, from the list of decisions.")
+    ruling = replace(ruling, key=next(points_keys(ruling)))
+    if log.counting(ruling):
+        raise UserError("They already have these points for this reason. Give another reason.")
+    return ruling
+
+
+def _check_item(item: str, points: float, asked: Question, marks: Sequence[Ruling]) -> None:
+    """Refuse points for an item that would take full marks, or anyone's mark, past the maximum."""
+    if not abs(points) <= asked.points:
+        raise UserError(f"An item can give or take at most {asked.points:g}.")
+    if item not in asked.rubric:
+        return
+    rubric = asked.rubric | {item: points}
+    before, after = (total(max(0, each) for each in r.values()) for r in (asked.rubric, rubric))
+    sums = [uncapped_points(mark, rubric) for mark in marks if rubric.keys() >= set(mark.items)]
+    # A rubric whose items are alternatives has always added up to more.
+    highest = max([0, *sums, *([after] if before <= asked.points else [])])
+    if highest > asked.points and points > asked.rubric[item]:
+        raise UserError(
+            f"A mark would then come to {highest:g}, and the maximum is {asked.points:g}. "
+            "Lower another item first."
+        )
 
 
 @lru_cache(maxsize=10_000)
@@ -253,11 +424,18 @@ def _refusing() -> Iterator[None]:
     try:
         yield
     except ValueError as error:
-        raise UserError(str(error)[:1].upper() + str(error)[1:]) from None
+        refusal = Doubt if isinstance(error, UnlikelyTime) else UserError
+        raise refusal(str(error)[:1].upper() + str(error)[1:]) from None
 
 
 def _typed(text: str) -> str:
     return printable(text).strip()
+
+
+def _item_name(text: str) -> str:
+    if not _typed(text):
+        raise UserError("A rubric's item needs a name.")
+    return " ".join(_typed(text).split())
 
 
 def _in_folder(folder: str, students: Sequence[Student]) -> Student:

@@ -1,5 +1,6 @@
 """Whose a results folder is: it belongs to one assignment, and may hold other people's files."""
 
+import json
 import os
 import sys
 from collections.abc import Iterable, Sequence
@@ -11,6 +12,7 @@ from msgspec.structs import replace
 
 import grader
 from grader.assignment.assignment import Assignment
+from grader.assignment.case import encode
 from grader.assignment.spec import Function, Spec, Test
 from grader.course import upgrade
 from grader.course.results import (
@@ -38,6 +40,7 @@ def open_course(results: Results, assignment: Assignment, *, confined: bool) -> 
         spec=_outline(spec),
         revision=assignment.revision,
         revisions={name: assignment.function_revision(name) for name in spec.functions},
+        cases={name: _cases_digest(assignment, name) for name in spec.functions},
         grader=_grader_digest(confined=confined),
         students=[],
     )
@@ -87,6 +90,16 @@ def _outline(spec: Spec) -> Spec:
     }
     seed = None if spec.seed is None else digest(str(spec.seed))
     return replace(spec, functions=functions, variables={}, seed=seed)
+
+
+def _cases_digest(assignment: Assignment, function: str) -> str:
+    cases = (
+        [case.id, encode(case.expected, {})]
+        for test in assignment.spec.functions[function].tests
+        for hidden in (False, True)
+        for case in assignment.cases(function, test, hidden=hidden)
+    )
+    return digest(json.dumps(list(cases)).encode())
 
 
 def _refuse_another(

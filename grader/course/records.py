@@ -1,171 +1,226 @@
 """Put together what the folder holds on one student: their grade, their rulings and their work."""
 
-from collections.abc import Sequence
-from datetime import timedelta
+from collections.abc import Collection, Iterator
+from functools import cached_property
+from pathlib import PurePosixPath
 
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
 from grader.course.findings import findings
+from grader.course.log import Log, gives_points, work_digest
 from grader.course.results import Attempt, Course, Stored
-from grader.course.rows import GRADER_ERROR, UNMARKED, Row
-from grader.course.rulings import Rulings, gives_points, now, work_digest
-from grader.judge.grade import Failure, FunctionResult, Grade, TestResult
-from grader.judge.score import Flag, Ruling, Timing, own_deadline, score_of
+from grader.course.rows import GRADER_ERROR, UNMARKED, Failing, Row
+from grader.judge.grade import FunctionResult, Grade
+from grader.judge.score import Flag, Ruling, Score, Timing, column_of, score_of
+from grader.platforms.people import folder_key
 from grader.reports.record import Record
 from grader.source.program import Program, Source
 from grader.submission.student import Student
-from grader.submission.writing import find_answers
+from grader.submission.writing import Writing, find_answers
 
 STALE = Flag(
     "stale",
     "This grade is from an earlier version of the assignment, and was not made again.",
 )
-WITHHELD = Failure("a hidden case failed.")
 
 
-def in_class(student: Student, stored: Stored | None, rulings: Rulings, spec: Spec) -> bool:
-    """A removed student is out until they send other work. One who sent nothing needs a score."""
-    own = rulings.of(student)
-    work = work_digest("removed", stored, spec)
-    if any(ruling.column == "removed" and ruling.work in ("", work) for ruling in own):
-        return False
-    return stored is not None or not student.sent_nothing or any(map(gives_points, own))
+class Dossier:
+    """One student's grade and rulings, and all that follows from them.
+
+    The ``course`` has its rubrics as the log has edited them.
+    """
+
+    def __init__(self, student: Student, stored: Stored | None, course: Course, log: Log) -> None:
+        self.student, self.stored = student, stored
+        self._course, self._spec, self._log = course, course.spec, log
+        self.own = log.of(student)
+
+    @property
+    def is_in_class(self) -> bool:
+        """The removed are out until they send other work. One who sent nothing needs a score."""
+        if any(r.column == "removed" and not self._has_changed(r) for r in self.own):
+            return False
+        is_scored = any(map(gives_points, self.own))
+        return self.stored is not None or not self.student.sent_nothing or is_scored
+
+    @property
+    def rulings(self) -> list[Ruling]:
+        """Those of their groups, and their own."""
+        return [*self._decisions.values(), *self.own]
+
+    @cached_property
+    def record(self) -> Record:
+        """Their record but for their work, which is far more to read."""
+        student, spec, score = self.student, self._spec, self.score
+        status, reason, grade = self._verdict
+        flags = [*score.flags, *self._idle_choice()]
+        is_ruled = any(ruling.column == "score" for ruling in self.own)
+        code_is_settled = all(score.parts[name] is not None for name in spec.functions)
+        if grade and self._is_stale and not is_ruled:
+            status, flags = "stale", [STALE, *flags]
+        elif score.total is None and code_is_settled:
+            status, reason = UNMARKED, ""
+        elif score.total is None and grade:
+            status = GRADER_ERROR
+        prompts = {name: question.prompt for name, question in spec.questions.items()}
+        record = Record(student.name, status, student.id, student.folder, reason, grade)
+        return replace(record.scored(score), prompts=prompts, attention=flags)
+
+    def with_work(self, attempt: Attempt | None) -> Record:
+        if attempt is None:
+            return self.record
+        submission, writing = attempt.submission, self.writing(attempt)
+        program = submission.program or submission.candidates.get(self._chosen_file)
+        answers = find_answers(writing, self._spec.questions)
+        # Only grading has the starter, by which an untouched cell is known.
+        unanswered = self.stored.unanswered if self.stored else []
+        # Any Markdown with a command may define the macros that an answer uses.
+        with_commands = [b for b in writing.blocks if b.kind == "markdown" and "\\" in b.text]
+        return replace(
+            self.record,
+            code=_sources(program) if program else [],
+            candidates={path: _sources(each) for path, each in submission.candidates.items()},
+            answers={name: blocks for name, blocks in answers.items() if name not in unanswered},
+            documents=list(writing.documents),
+            preamble=with_commands if self._spec.questions else [],
+        )
+
+    def writing(self, attempt: Attempt) -> Writing:
+        """Return what they wrote, less the files that the chosen one was preferred to."""
+        writing = attempt.submission.writing
+        if not self._chosen_file:
+            return writing
+        rivals = attempt.submission.candidates.keys() - {self._chosen_file}
+        chosen = replace(writing, blocks=[b for b in writing.blocks if b.file not in rivals])
+        # The code may be best in one file, and the only proof be in another.
+        answered, kept = (find_answers(each, self._spec.questions) for each in (writing, chosen))
+        return chosen if kept.keys() >= answered.keys() else writing
+
+    def row(self, record: Record) -> Row:
+        """Return the row for the record that ``with_work`` gave."""
+        functions = record.grade.functions if record.grade else []
+        is_whole = len(functions) == len(self._spec.functions)
+        passed = [test.failure is None for function in functions for test in function.tests]
+        candidates = self.stored.candidates if self.stored else {}
+        return Row(
+            student=record.student,
+            id=record.id,
+            folder=record.folder,
+            status=record.status,
+            reason=record.reason if record.score is None else "",
+            score=record.score,
+            attention=record.attention,
+            parts=record.parts,
+            passed=passed if is_whole and record.status != GRADER_ERROR else [],
+            adjusted=any(adjustment.points for adjustment in record.adjustments),
+            candidates={path: grade.score for path, grade in candidates.items()},
+            findings=findings(record),
+            failing={each.name: self._failing(each) for each in functions if each.behaviour},
+            late=bool(self.score.lateness) or any(f.kind == "late" for f in record.attention),
+        )
+
+    @cached_property
+    def score(self) -> Score:
+        student, grade = self.student, self._verdict[2]
+        changed = [
+            ruling
+            for ruling in self.rulings
+            if ruling.column not in ("file", "removed") and self._has_changed(ruling)
+        ]
+        timing = Timing(student.submitted_at, None, student.marked_late, student.may_be_late)
+        return score_of(self._spec, grade, timing, self.rulings, changed)
+
+    @cached_property
+    def _verdict(self) -> tuple[str, str, Grade | None]:
+        """The status, the reason for it and the grade, before marks have any say."""
+        stored = self.stored
+        if stored is None and self.student.sent_nothing:
+            return "missing", "Nothing was handed in.", None
+        if stored is None:
+            reason = "The work is not on record. Grade it, or use `grader remove`."
+            return GRADER_ERROR, reason, None
+        if stored.fault:
+            reason = f"The grader failed, through no fault of this work: {stored.fault}"
+            return GRADER_ERROR, reason, None
+        grade = stored.candidates.get(self._chosen_file, stored.grade)
+        if grade and self._is_stale:
+            grade = replace(grade, functions=[f for f in grade.functions if _fits(f, self._spec)])
+        return ("graded", "", grade) if self._chosen_file else (stored.status, stored.reason, grade)
+
+    @property
+    def _is_stale(self) -> bool:
+        stored, course = self.stored, self._course
+        if stored is None:
+            return False
+        return stored.revisions != course.revisions and stored.inputs.assignment != course.revision
+
+    @cached_property
+    def _chosen_file(self) -> str:
+        typed = next((ruling.file for ruling in self.own if ruling.column == "file"), "")
+        return file_meant(typed, self.stored.candidates) if typed and self.stored else ""
+
+    def _idle_choice(self) -> Iterator[Flag]:
+        for ruling in self.own:
+            if ruling.column == "file" and not (self._chosen_file or self._has_changed(ruling)):
+                others = " or ".join(self.stored.candidates if self.stored else [])
+                advice = f"Choose {others}." if others else "There is none to choose among."
+                yield Flag("ruling", f'The chosen file "{ruling.file}" is no candidate. {advice}')
+
+    @cached_property
+    def _decisions(self) -> dict[str, Ruling]:
+        """The decisions on the groups that their answers are in, by function."""
+        grade = self._verdict[2]
+        functions = grade.functions if grade else []
+        decisions = {each.name: self._decision(each) for each in functions if not each.fault}
+        return {name: ruling for name, ruling in decisions.items() if ruling}
+
+    def _decision(self, function: FunctionResult) -> Ruling | None:
+        """New cases give every answer a new behaviour, which must not take its points away."""
+        name, column = function.name, column_of(function.name)
+        behaved = self.stored.behaved.get(self._chosen_file, {}) if self.stored else {}
+        earlier = behaved.get(name, []) if function.score < function.max_score else []
+        for behaviour in filter(None, [function.behaviour, *reversed(earlier)]):
+            ruling = self._log.latest(Ruling(column, behaviour=behaviour))
+            if ruling and (behaviour == function.behaviour or self._has_other_cases(ruling)):
+                return None if ruling.is_empty else ruling
+        return None
+
+    def _failing(self, function: FunctionResult) -> Failing:
+        failures = {test.name: test.failure for test in function.tests if test.failure}
+        first = next(iter(failures.values()))
+        decision = self._decisions.get(function.name)
+        return Failing(
+            function.behaviour,
+            tested=function.score,
+            failed_tests=list(failures),
+            headline=first.headline,
+            mistake=first.mistake,
+            hint=first.hint,
+            decision=decision,
+            cases_changed=decision is not None and self._has_other_cases(decision),
+            is_overruled=any(ruling.column == column_of(function.name) for ruling in self.own),
+        )
+
+    def _has_changed(self, ruling: Ruling) -> bool:
+        """Whether what this ruling was about is different now."""
+        if ruling.behaviour:
+            return self._has_other_cases(ruling)
+        work = work_digest(ruling.column, self.stored, self._spec)
+        return not ruling.is_empty and ruling.work not in ("", work)
+
+    def _has_other_cases(self, decision: Ruling) -> bool:
+        cases = {column_of(name): digest for name, digest in self._course.cases.items()}
+        return decision.work != cases.get(decision.column)
 
 
-def scored(
-    student: Student, stored: Stored | None, course: Course, own: Sequence[Ruling]
-) -> Record:
-    """Return a student's record but for their work, which is far more to read."""
-    spec = course.spec
-    status, reason, grade = _verdict(student, stored, own)
-    is_stale = bool(stored and grade) and not _is_current(stored, course)
-    if grade and is_stale:
-        grade = replace(grade, functions=[each for each in grade.functions if _fits(each, spec)])
-
-    changed = [
-        ruling
-        for ruling in own
-        if ruling.column not in ("file", "removed")
-        and not ruling.is_empty
-        and ruling.work not in ("", work_digest(ruling.column, stored, spec))
-    ]
-    timing = Timing(student.submitted_at, None, student.marked_late, student.may_be_late)
-    score = score_of(spec, grade, timing, own, changed)
-    is_ruled = any(ruling.column == "score" for ruling in own)
-    code_is_settled = all(score.parts[name] is not None for name in spec.functions)
-    if grade and is_stale and not is_ruled:
-        status, score = "stale", replace(score, flags=[STALE, *score.flags])
-    elif score.total is None and code_is_settled:
-        status, reason = UNMARKED, ""
-    elif score.total is None and grade:
-        status = GRADER_ERROR
-    prompts = {name: question.prompt for name, question in spec.questions.items()}
-    record = Record(student.name, status, student.id, student.folder, reason, grade)
-    return replace(record.scored(score), prompts=prompts)
-
-
-def with_work(
-    record: Record,
-    attempt: Attempt | None,
-    stored: Stored | None,
-    own: Sequence[Ruling],
-    spec: Spec,
-) -> Record:
-    if attempt is None:
-        return record
-    submission = attempt.submission
-    program = submission.program or submission.candidates.get(_chosen_file(own))
-    answers = find_answers(submission.writing, spec.questions)
-    # Only grading has the starter, by which an untouched cell is known.
-    unanswered = stored.unanswered if stored else []
-    return replace(
-        record,
-        code=_sources(program) if program else [],
-        candidates={path: _sources(each) for path, each in submission.candidates.items()},
-        answers={name: blocks for name, blocks in answers.items() if name not in unanswered},
-        documents=list(submission.writing.documents),
-    )
-
-
-def row_of(record: Record, stored: Stored | None, spec: Spec) -> Row:
-    functions = record.grade.functions if record.grade else []
-    is_whole = len(functions) == len(spec.functions)
-    passed = [test.failure is None for function in functions for test in function.tests]
-    candidates = stored.candidates if stored else {}
-    return Row(
-        student=record.student,
-        id=record.id,
-        folder=record.folder,
-        status=record.status,
-        reason=record.reason if record.score is None else "",
-        score=record.score,
-        attention=record.attention,
-        parts=record.parts,
-        passed=passed if is_whole and record.status != GRADER_ERROR else [],
-        adjusted=any(adjustment.points for adjustment in record.adjustments),
-        candidates={path: grade.score for path, grade in candidates.items()},
-        findings=findings(record),
-    )
-
-
-def may_reveal(course: Course, rulings: Rulings) -> bool:
-    """Whether feedback may show hidden cases: with --reveal, or once everybody's time is up."""
-    policy = course.spec.late
-    if course.reveal or policy is None:
-        return course.reveal
-    extensions = (own_deadline(ruling, policy) for _, ruling in rulings.everything())
-    last = max([policy.due, *filter(None, extensions)])
-    return now() > last + timedelta(minutes=policy.grace_minutes)
-
-
-def without_hidden_cases(record: Record, spec: Spec) -> Record:
-    """Return the record with nothing that tells a hidden case, or a secret variable's value."""
-    if record.grade is None:
-        return record
-    # Every total tells whether a secret value is right, so then only public cases are shown.
-    has_secrets = any(function.secret for function in spec.functions.values())
-
-    def withheld(test: TestResult) -> TestResult:
-        hidden = WITHHELD if test.hidden and not has_secrets else None
-        return replace(test, hidden=hidden, hidden_passed=0)
-
-    functions = [
-        replace(function, tests=list(map(withheld, function.tests)), fault_traceback="")
-        for function in record.grade.functions
-    ]
-    grade = replace(record.grade, functions=functions, public_only=has_secrets)
-    if not has_secrets:
-        return replace(record, grade=grade)
-    return replace(
-        record, grade=grade, score=None, parts={}, overrides=[], adjustments=[], provisional=True
-    )
-
-
-def _verdict(
-    student: Student, stored: Stored | None, own: Sequence[Ruling]
-) -> tuple[str, str, Grade | None]:
-    """Return the status, the reason for it and the grade, before marks have any say."""
-    if stored is None and student.sent_nothing:
-        return "missing", "Nothing was handed in.", None
-    if stored is None:
-        return GRADER_ERROR, "The work is not on record. Grade it, or use `grader remove`.", None
-    if stored.fault:
-        reason = f"The grader failed, through no fault of this work: {stored.fault}"
-        return GRADER_ERROR, reason, None
-    if chosen := stored.candidates.get(_chosen_file(own)):
-        return "graded", "", chosen
-    return stored.status, stored.reason, stored.grade
-
-
-def _chosen_file(own: Sequence[Ruling]) -> str:
-    return next((ruling.file for ruling in own if ruling.column == "file"), "")
-
-
-def _is_current(stored: Stored | None, course: Course) -> bool:
-    if stored is None:
-        return False
-    return stored.revisions == course.revisions or stored.inputs.assignment == course.revision
+def file_meant(typed: str, paths: Collection[str]) -> str:
+    """Return the one path that was typed, in any case and with or without its folders, or ""."""
+    if typed in paths:
+        return typed
+    wanted = PurePosixPath(folder_key(typed).replace("\\", "/")).parts
+    found = [p for p in paths if PurePosixPath(folder_key(p)).parts[-len(wanted) :] == wanted]
+    return found[0] if len(found) == 1 else ""
 
 
 def _fits(result: FunctionResult, spec: Spec) -> bool:

@@ -6,29 +6,33 @@ from the work, and reports and sheets from both.
 
 import hashlib
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import msgspec
 from filelock import FileLock, Timeout
 from msgspec import Struct
 
-from grader.assignment.spec import Spec
+from grader.assignment.spec import Question, Spec
 from grader.atomic import replacing, write_atomically
 from grader.errors import UserError
 from grader.judge.grade import Grade
 from grader.submission.answer import Submission
 from grader.submission.student import Student
+from grader.submission.writing import Writing, find_answers
 
 Shape = TypeVar("Shape")
 
 FORMAT = 1
 # What runs remember. The rest of the folder is for people.
 MEMORY = ".grader"
-CLASS = "class.json"
+CLASS, LOG = "class.json", "rulings.json"
+# Stands for the time of a ruling that release 0.1.0 stored without one.
+NEVER = datetime.min.replace(tzinfo=timezone.utc)
 ATTEMPT, STORED, EARLIER = "submission.json", "grade.json", "earlier"
 
 
@@ -52,6 +56,8 @@ class Course(Struct, frozen=True, kw_only=True):
     revision: str
     # By function.
     revisions: dict[str, str]
+    # By function: the digest of its cases, on which a group is decided.
+    cases: dict[str, str] = {}
     grader: str
     students: list[Student]
     gradebook: GradebookChoice | None = None
@@ -96,6 +102,23 @@ class Stored(Struct, frozen=True):
     unanswered: list[str] = []
     # Why the grader failed in the last run. The grade is then not shown, but may be used again.
     fault: str = ""
+    # How this code behaved on earlier cases, oldest first: by candidate ("" if none) and function.
+    behaved: dict[str, dict[str, list[str]]] = {}
+
+
+class Standing(Struct, frozen=True):
+    """A student's entry in scores.json: where they stood when the last run finished."""
+
+    student: str
+    id: str
+    status: str
+    score: float | None
+    inputs: Inputs
+    # Each function's points, the reason for any late penalty, and a digest of the other rulings.
+    # Earlier releases kept none of these.
+    tested: dict[str, float] | None = None
+    lateness: str = ""
+    rulings: str = ""
 
 
 class Damaged(Exception):
@@ -119,6 +142,11 @@ class Results:
 
     def attempt(self, student: Student) -> Attempt | None:
         return read(self.folder(student) / ATTEMPT, Attempt)
+
+    def replaced(self, student: Student) -> list[Attempt]:
+        """Return the work that later work has taken the place of."""
+        paths = sorted((self.folder(student) / EARLIER).glob("*.json"))
+        return list(filter(None, (read(path, Attempt) for path in paths)))
 
     def stored(self, student: Student) -> Stored | None:
         return read(self.folder(student) / STORED, Stored)
@@ -157,24 +185,26 @@ class Results:
         with FileLock(self.memory / "rulings.lock").acquire(poll_interval=0.005):
             yield
 
-    def read_twin(self, name: str, shape: type[Shape]) -> Shape | None:
+    def read_twin(self, name: str, shape: type[Shape], newest: int = FORMAT) -> Shape | None:
         """Read a file that is kept twice, and mend either from the other. Hold ``lock``."""
         paths = self._twins(name)
         contents = [path.read_bytes() if path.exists() else None for path in paths]
         for content in filter(None, contents):
             versioned = _decode(content, _Versioned)
-            if versioned and versioned.format > FORMAT:
+            if versioned and versioned.format > newest:
                 raise UserError(f"{self.out} was made by a newer grader; upgrade convex-grader.")
             if value := _decode(content, shape):
                 if contents[0] != contents[1]:
-                    self.write_twin(name, value)
+                    self._write_twins(name, content)
                 return value
         if contents != [None, None]:
             raise Damaged(f"{paths[0]} and its copy are damaged.")
         return None
 
     def write_twin(self, name: str, value: object) -> None:
-        content = msgspec.json.encode(value)
+        self._write_twins(name, msgspec.json.encode(value))
+
+    def _write_twins(self, name: str, content: bytes) -> None:
         for path in self._twins(name):
             with replacing(path) as stream:
                 stream.write(content)
@@ -194,8 +224,26 @@ def write(path: Path, value: object) -> None:
     write_atomically(path, msgspec.json.encode(value))
 
 
-def digest(value: Any) -> str:
+def digest(value: object) -> str:
     return hashlib.sha256(msgspec.msgpack.encode(value)).hexdigest()
+
+
+def answer_digests(
+    writing: Writing, questions: Mapping[str, Question], starter: Iterable[str] = ()
+) -> dict[str, str]:
+    """Digest what a marker sees for each question, but for file names, which an LMS changes."""
+    answers = find_answers(writing, questions, starter)
+    documents = list(writing.documents.values())
+    return {
+        name: digest([[(b.kind, b.text) for b in answers.get(name, writing.blocks)], documents])
+        for name in questions
+    }
+
+
+def place_of(path: Path, out: Path) -> str:
+    """Return a digest of where a file lies, which stays if it moves with the results folder."""
+    path, out = path.resolve(), out.resolve()
+    return digest(os.fsencode(os.path.relpath(path, out) if path.drive == out.drive else path))
 
 
 def _decode(content: bytes, shape: type[Shape]) -> Shape | None:

@@ -3,9 +3,23 @@
 from msgspec import Struct
 
 from grader.course.findings import Findings
-from grader.judge.score import Flag
+from grader.judge.score import Flag, Ruling
 
 GRADER_ERROR, UNMARKED = "grader-error", "unmarked"
+
+
+class Failing(Struct, frozen=True):
+    """An answer to one function that is in a group. The fields are as in a Group."""
+
+    behaviour: str
+    tested: float
+    failed_tests: list[str]
+    headline: str
+    mistake: str
+    hint: str
+    decision: Ruling | None
+    cases_changed: bool
+    is_overruled: bool
 
 
 class Row(Struct, frozen=True):
@@ -28,6 +42,10 @@ class Row(Struct, frozen=True):
     # The points of each file that could be the answer, by its path.
     candidates: dict[str, float] = {}
     findings: Findings = Findings()
+    # By function.
+    failing: dict[str, Failing] = {}
+    # They handed in after their deadline, or the LMS says so.
+    late: bool = False
 
     @property
     def note(self) -> str:

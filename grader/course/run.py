@@ -20,22 +20,24 @@ from grader.atomic import write_atomically
 from grader.confinement.probe import Confinement
 from grader.course import roster, upgrade
 from grader.course.adjust import Sheet, read_sheet
+from grader.course.changes import CHANGES_HEADER, changes, standing_of
 from grader.course.classroom import Classroom, Progress
 from grader.course.jobs import Died, run_tasks
+from grader.course.log import Log, editing
 from grader.course.ownership import CHANGES, is_in_use, open_course, refuse_files_in_the_way
 from grader.course.results import (
     CLASS,
     Course,
     GradebookChoice,
-    Inputs,
     Results,
+    Standing,
     digest,
     read,
     write,
 )
 from grader.course.rows import UNMARKED, Row
-from grader.course.rulings import Rulings, add_sheet, admit_waiting, editing, work_digest
-from grader.course.sheets import CHANGES_HEADER, Standing, changes, csv_bytes, replace_sheet
+from grader.course.rulings import add_sheet
+from grader.course.sheets import csv_bytes, replace_sheet
 from grader.course.views import GRADEBOOK, GRADES, INDEX, Notices, Views, kept_gradebook
 from grader.errors import UserError
 from grader.platforms.download import find_entries, read_gradebook
@@ -80,7 +82,7 @@ def grade_class(request: Request) -> bool:
     if request.gradebook:
         gradebook = read_gradebook(request.gradebook, request.column, spec.title)
         gradebook.check_maximum(assignment.max_score, scale=request.scale)
-    sheet = read_sheet(request.adjust, spec) if request.adjust else None
+    sheet = read_sheet(request.adjust, spec, request.out) if request.adjust else None
     if not entries and not is_in_use(results):
         raise UserError(f"{request.out} holds no class yet. Give SUBMISSIONS.")
 
@@ -89,19 +91,19 @@ def grade_class(request: Request) -> bool:
         gradebook = gradebook or kept_gradebook(results, course, notices)
         course, arrivals = _enrol(request, course, entries, gradebook)
         refuse_files_in_the_way(results, course.students, bool(gradebook))
-        course, rulings = _save(request, results, course, sheet, gradebook, notices)
+        course, log = _save(request, results, course, sheet, gradebook, notices)
 
-        views = Views(results, course, rulings)
+        views = Views(results, course, log)
         classroom = _classroom(request, assignment, results, course, arrivals)
-        in_order = _grade_all(classroom, request.jobs, views)
+        in_order = _grade_all(classroom, request.jobs, views, log)
         students = (progress.student for progress, _ in in_order)
         # Whoever sent nothing is on record only for their rulings.
-        course = replace(course, students=[s for s in students if s.sent_as or rulings.of(s)])
+        course = replace(course, students=[s for s in students if s.sent_as or log.of(s)])
         results.save_course(course)
         rows = [(progress.student, row) for progress, row in in_order if row]
-        _tie_rulings_to_work(results, course, rulings)
+        _tie_rulings_to_work(results, course)
         _note_who_was_left_out(in_order, arrivals, notices)
-        standings = _write_changes(results, rows, notices)
+        standings = _write_changes(results, views, rows, notices)
         views.write_class(rows, gradebook, notices)
         write(results.memory / SCORES, standings)
 
@@ -165,21 +167,23 @@ def _save(
     sheet: Sheet | None,
     gradebook: "Gradebook | None",
     notices: Notices,
-) -> tuple[Course, Rulings]:
+) -> tuple[Course, Log]:
     """Apply the sheet and, unless it is refused, put it and the class on record."""
     students, is_old = course.students, upgrade.is_old(results)
-    with editing(results, unless_damaged=sheet is None) as rulings:
-        if is_old:
-            rulings.waiting = upgrade.old_rows(results, unless_damaged=sheet is None)
-        admit_waiting(rulings, students)
+    with editing(results, unless_damaged=sheet is None) as log:
+        if is_old and not log.entries:
+            for ruling in upgrade.old_rulings(results, unless_damaged=sheet is None):
+                log.append(ruling)
+        log.admit(students)
         if sheet:
             absent = gradebook.absent(students) if gradebook else None
-            newcomers, warnings = add_sheet(rulings, sheet, course.spec, students, absent)
+            newcomers, warnings = add_sheet(
+                log, sheet, course.spec, students, absent, request.corrects
+            )
             students = [*students, *newcomers]
             notices.warnings += warnings
-        given = sheet.name if sheet else ""
-        if earlier := sorted({ruling.sheet for _, ruling in rulings.everything()} - {"", given}):
-            notices.news.append(f"The rulings from {', '.join(earlier)} still apply.")
+        if sheets := sorted({ruling.sheet for ruling in log.standing()} - {""}):
+            notices.news.append(f"The rulings from {', '.join(sheets)} apply.")
 
         students.sort(key=lambda student: (folder_key(student.name), student.folder))
         course = replace(course, students=students)
@@ -189,7 +193,7 @@ def _save(
         results.write_twin(CLASS, course)
     if is_old:
         upgrade.finish(results)
-    return course, rulings
+    return course, log
 
 
 def _keep_gradebook(request: Request, path: Path, results: Results) -> GradebookChoice:
@@ -223,7 +227,7 @@ def _classroom(
 
 
 def _grade_all(
-    classroom: Classroom, jobs: int | None, views: Views
+    classroom: Classroom, jobs: int | None, views: Views, log: Log
 ) -> list[tuple[Progress, Row | None]]:
     """Have the jobs grade everyone, and write each student's reports meanwhile."""
     done = {}
@@ -240,20 +244,17 @@ def _grade_all(
             if isinstance(result, Died):
                 cause = f"its process ended with status {result.exit_code}."
                 result = classroom.fail(students[number], cause)
+            if log.of(result.student):
+                log.tie(result.student, classroom.results.stored(result.student), views.course.spec)
             done[number] = result, views.refresh(result.student)
     return [done[number] for number in range(len(students))]
 
 
-def _tie_rulings_to_work(results: Results, course: Course, ours: Rulings) -> None:
+def _tie_rulings_to_work(results: Results, course: Course) -> None:
     """Note which work a sheet's rulings were about, now that it has been read."""
-    with editing(results) as saved:
-        for student in filter(saved.of, course.students):
-            stored = results.stored(student)
-            for rulings in (saved, ours):
-                rulings.students[student.folder] = [
-                    replace(each, work=each.work or work_digest(each.column, stored, course.spec))
-                    for each in rulings.students.get(student.folder, [])
-                ]
+    with editing(results) as log:
+        for student in filter(log.of, course.students):
+            log.tie(student, results.stored(student), course.spec)
 
 
 def _note_who_was_left_out(
@@ -272,13 +273,9 @@ def _note_who_was_left_out(
 
 
 def _write_changes(
-    results: Results, rows: Sequence[tuple[Student, Row]], notices: Notices
+    results: Results, views: Views, rows: Sequence[tuple[Student, Row]], notices: Notices
 ) -> dict[str, Standing]:
-    standings = {}
-    for student, row in rows:
-        stored = results.stored(student)
-        inputs = stored.inputs if stored else Inputs()
-        standings[row.folder] = Standing(row.student, row.id, row.status, row.score, inputs)
+    standings = {student.folder: standing_of(views.dossier(student)) for student, _ in rows}
     before = read(results.memory / SCORES, dict[str, Standing])
     lines = [] if before is None else list(changes(before, standings))
     notices.warnings += replace_sheet(results, CHANGES, csv_bytes(CHANGES_HEADER, lines))

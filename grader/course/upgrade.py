@@ -1,6 +1,7 @@
-"""Open a results folder from release 0.1.0, which kept no list of students and none of their code.
+"""Open the results folders of earlier releases.
 
-What that release knew of each student is gathered from the files that it wrote.
+Release 0.1.0 kept no list of students and none of their code, so what it knew of each student is
+gathered from the files that it wrote. Format 1 of rulings.json kept only the rulings that counted.
 """
 
 import csv
@@ -13,9 +14,8 @@ from zipfile import BadZipFile, ZipFile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.course.adjust import SheetRow, unguarded
-from grader.course.results import EARLIER, STORED, Results, read, write
-from grader.course.sheets import Standing
+from grader.course.adjust import GivenSheet, unguarded, with_keys
+from grader.course.results import EARLIER, LOG, STORED, Damaged, Results, Standing, read, write
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.submission.student import Student
@@ -23,8 +23,7 @@ from grader.submission.student import Student
 _SUBMITTED = re.compile(r"Submitted (\S+ \S+ \S+), due ")
 
 
-class _Row(Struct):
-    line: int
+class _AdjustmentRow(Struct):
     student: str = ""
     id: str = ""
     due: datetime | None = None
@@ -35,18 +34,51 @@ class _Row(Struct):
     note: str = ""
 
 
-class _Sheet(Struct):
+class _Adjustments(Struct):
+    """The adjustments.json of release 0.1.0."""
+
     name: str
-    rulings: list[_Row]
+    rulings: list[_AdjustmentRow]
 
 
-class _Entry(Struct):
+class _ReportedTest(Struct):
     name: str
     output: str
 
 
 class _Report(Struct):
-    tests: list[_Entry]
+    tests: list[_ReportedTest]
+
+
+class _RuledRow(Struct):
+    student: str
+    id: str
+    rulings: list[Ruling]
+
+
+class _Rulings(Struct):
+    """Format 1 of rulings.json."""
+
+    students: dict[str, list[Ruling]] = {}
+    waiting: list[_RuledRow] = []
+    items: list[Ruling] = []
+    sheets: dict[str, list[_RuledRow]] = {}
+
+
+def rulings_as_entries(results: Results) -> tuple[list[Ruling], dict[str, GivenSheet]]:
+    """Return format 1's rulings and sheets as a log has them. Every copy gives the same."""
+    old = results.read_twin(LOG, _Rulings)
+    if old is None:
+        raise Damaged(f"{results.memory / LOG} is gone.")
+    entries = [replace(r, student=folder) for folder, own in old.students.items() for r in own]
+    given = {name: GivenSheet(name, [], _named(rows)) for name, rows in old.sheets.items()}
+    return [*old.items, *with_keys(entries), *_named(old.waiting)], given
+
+
+def _named(rows: list[_RuledRow]) -> list[Ruling]:
+    return list(
+        with_keys(replace(r, person=(row.student, row.id)) for row in rows for r in row.rulings)
+    )
 
 
 def is_old(results: Results) -> bool:
@@ -60,15 +92,15 @@ def old_students(results: Results) -> list[Student]:
     return [student for student in students if results.stored(student)]
 
 
-def old_rows(results: Results, *, unless_damaged: bool) -> list[SheetRow]:
-    """Return the rows of the last --adjust sheet."""
+def old_rulings(results: Results, *, unless_damaged: bool) -> list[Ruling]:
+    """Return those of the last --adjust sheet."""
     path = results.memory / "adjustments.json"
-    sheet = read(path, _Sheet)
+    sheet = read(path, _Adjustments)
     if sheet is None and path.exists() and unless_damaged:
         raise UserError(f"{path} is damaged. Give --adjust again.")
     if sheet is None:
         return []
-    return [SheetRow(r.line, r.student, r.id, _rulings(r, sheet.name)) for r in sheet.rulings]
+    return _named([_RuledRow(r.student, r.id, _rulings(r, sheet.name)) for r in sheet.rulings])
 
 
 def finish(results: Results) -> None:
@@ -145,7 +177,7 @@ def _feedback_names(results: Results) -> dict[int, str]:
         return {}
 
 
-def _rulings(row: _Row, sheet: str) -> list[Ruling]:
+def _rulings(row: _AdjustmentRow, sheet: str) -> list[Ruling]:
     numbers = {"days": row.days, "points": row.points, "score": row.score}
     times = {"due": row.due, "submitted": row.submitted}
     rulings = [

@@ -3,7 +3,9 @@
 All of it follows from the record, so whatever is behind, missing or damaged is written again.
 """
 
+from collections import defaultdict
 from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
@@ -13,27 +15,22 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.atomic import replacing, write_atomically
-from grader.course.adjust import sheet_bytes
+from grader.course.adjust import SheetRow, sheet_bytes
 from grader.course.class_report import class_report
+from grader.course.log import MARKS, Log, is_edit_in_force, is_rubric_edit, unused
 from grader.course.pages import student_page
-from grader.course.records import (
-    in_class,
-    may_reveal,
-    row_of,
-    scored,
-    with_work,
-    without_hidden_cases,
-)
-from grader.course.results import Course, Results, Stored, digest, read, write
+from grader.course.records import Dossier
+from grader.course.results import Course, Results, digest, read, write
 from grader.course.roster import shown
 from grader.course.rows import Row
-from grader.course.rulings import MARKS, Rulings, unused
 from grader.course.sheets import grades_csv, replace_sheet
+from grader.course.withholding import may_reveal, without_hidden_cases
 from grader.errors import UserError
 from grader.judge.grade import total
 from grader.judge.score import maxima
 from grader.platforms.download import read_gradebook
 from grader.platforms.feedback import feedback_file
+from grader.platforms.people import Directory
 from grader.reports.record import Record
 from grader.reports.results_json import results_json
 from grader.reports.text import save_scripts
@@ -68,41 +65,40 @@ class _Written(Struct, frozen=True):
 class Views:
     """The record as it stands at one moment. Hold ``Results.occupied`` to write anything."""
 
-    def __init__(self, results: Results, course: Course, rulings: Rulings) -> None:
-        self._results, self._rulings = results, rulings
-        self._spec = rulings.applied_to(course.spec)
-        self._course = replace(course, spec=self._spec)
+    def __init__(self, results: Results, course: Course, log: Log) -> None:
+        self._results, self._log = results, log
+        self._spec = log.applied_to(course.spec)
+        self.course = replace(course, spec=self._spec)
         self._listed_spec = course.spec
-        self._reveals = may_reveal(course, rulings) and self._spec.visibility != "hidden"
+        self._reveals = may_reveal(course, log)
         self._settings = [course.grader, course.revision, self._reveals]
-        self._written = read(results.memory / WRITTEN, dict[str, _Written]) or {}
+
+    def dossier(self, student: Student) -> Dossier:
+        return Dossier(student, self._results.stored(student), self.course, self._log)
 
     def row(self, student: Student) -> Row | None:
         """Return a student's row, or None if they are out of the class. This writes nothing."""
-        stored = self._results.stored(student)
-        if not in_class(student, stored, self._rulings, self._spec):
+        dossier = self.dossier(student)
+        if not dossier.is_in_class:
             return None
-        record = self._scored(student, stored)
         written = self._written.get(student.folder)
-        if written and written.shows == self._shows(record, student, stored):
+        if written and written.shows == self._shows(dossier):
             return written.row
-        return row_of(self._with_work(record, student, stored), stored, self._spec)
+        return dossier.row(dossier.with_work(self._results.attempt(student)))
 
     def refresh(self, student: Student) -> Row | None:
         """Do as ``row`` does, and bring the student's reports up to date."""
-        stored = self._results.stored(student)
-        if not in_class(student, stored, self._rulings, self._spec):
+        dossier = self.dossier(student)
+        if not dossier.is_in_class:
             return None
-        record = self._scored(student, stored)
-        shows, written = self._shows(record, student, stored), self._written.get(student.folder)
+        shows, written = self._shows(dossier), self._written.get(student.folder)
         if not written or (written.shows, written.files) != (shows, self._files(student)):
-            record = self._with_work(record, student, stored)
-            row = row_of(record, stored, self._spec)
+            record = dossier.with_work(self._results.attempt(student))
+            row = dossier.row(record)
             self._write_reports(record, student)
             name = "" if row.is_fault else self._write_feedback(record, student)
-            written = self._written[student.folder] = _Written(
-                shows, self._files(student), row, name
-            )
+            written = _Written(shows, self._files(student), row, name)
+            self._written[student.folder] = written
         return written.row
 
     def write_class(
@@ -111,9 +107,9 @@ class Views:
         """Write all that covers the whole class, once each student has been refreshed."""
         results, spec = self._results, self._spec
         write(results.memory / WRITTEN, self._written)
-        if gradebook and self._course.gradebook:
+        if gradebook and self.course.gradebook:
             scores = [(student, row.score) for student, row in rows]
-            overwrite = self._course.gradebook.overwrite
+            overwrite = self.course.gradebook.overwrite
             filled = gradebook.fill(scores, total(maxima(spec).values()), overwrite=overwrite)
             notices.news.append(filled.summary)
             notices.warnings += filled.warnings + replace_sheet(results, GRADEBOOK, filled.content)
@@ -123,13 +119,13 @@ class Views:
                 f"{GRADEBOOK} does not hold this run's scores. Give --gradebook to fill it in."
             )
         self._zip_feedback(rows, notices)
-        notices.warnings += unused(self._rulings, spec)
+        notices.warnings += unused(self._log, spec)
         notices.warnings += replace_sheet(results, GRADES, grades_csv((r for _, r in rows), spec))
-        if any(self._rulings.everything()) or (results.memory / MARKS).exists():
+        if self._log.entries or (results.memory / MARKS).exists():
             notices.warnings += replace_sheet(results, MARKS, self.marks_sheet())
         index = class_report(
             spec,
-            self._course.revision,
+            self.course.revision,
             [row for _, row in rows],
             news=notices.news,
             warnings=notices.warnings,
@@ -138,18 +134,26 @@ class Views:
         write_atomically(results.out / INDEX, index.encode())
 
     def marks_sheet(self) -> bytes:
-        rows = self._rulings.as_rows(self._course.students, self._listed_spec)
+        """Return the last word on each subject. Withdrawals too must reach another folder."""
+        students, directory = self.course.students, Directory(self.course.students)
+        entries = defaultdict(list)
+        for entry in self._log.last_words():
+            if not is_rubric_edit(entry) or is_edit_in_force(entry, self._listed_spec):
+                entries[entry.student].append(entry)
+        rows = [SheetRow(*(entry.person or ("", "")), [entry]) for entry in entries[""]]
+        for student in (each for each in students if each.folder in entries):
+            is_clear = directory.find(student.name, student.id) == [student]
+            name, identifier = (student.name, student.id) if is_clear else (student.folder, "")
+            rows.append(SheetRow(name, identifier, entries[student.folder]))
         return sheet_bytes(rows, self._spec)
 
-    def _scored(self, student: Student, stored: Stored | None) -> Record:
-        return scored(student, stored, self._course, self._rulings.of(student))
+    @cached_property
+    def _written(self) -> dict[str, _Written]:
+        return read(self._results.memory / WRITTEN, dict[str, _Written]) or {}
 
-    def _with_work(self, record: Record, student: Student, stored: Stored | None) -> Record:
-        attempt = self._results.attempt(student)
-        return with_work(record, attempt, stored, self._rulings.of(student), self._spec)
-
-    def _shows(self, record: Record, student: Student, stored: Stored | None) -> str:
-        return digest([self._settings, record, student, stored])
+    def _shows(self, dossier: Dossier) -> str:
+        inputs = [dossier.record, dossier.student, dossier.stored, dossier.rulings]
+        return digest([self._settings, *inputs])
 
     def _feedback_path(self, student: Student) -> Path:
         return self._results.memory / "feedback" / student.folder
@@ -206,7 +210,7 @@ class Views:
         if self._reveals:
             notices.news.append(f"{FEEDBACK} shows failed hidden cases.")
         elif self._spec.visibility != "hidden":
-            when = "after the last deadline, or with" if self._spec.late else "with"
+            when = "once late work earns nothing, or with" if self._spec.late else "with"
             notices.news.append(
                 f"{FEEDBACK} withholds hidden cases. It shows them {when} --reveal."
             )

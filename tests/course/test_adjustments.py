@@ -69,12 +69,15 @@ def test_adjustments_are_explained_and_survive_a_regrade(own_course, answers):
     assert "Graded from paper" in course.read("cy", "report.html")
 
     course.hand_in({"bo.py": answers.two})
-    assert "still apply" in course.grade()
+    assert "sheet.csv apply" in course.grade()
     assert course.scores() == {"ada": late, "bo": answers.two_score + 2.5, "cy": 85}
 
     assert "0 now" in course.grade("--adjust", course.sheet("student,points\n"))
     assert course.scores() == {"ada": answers.one_score, "bo": answers.two_score, "cy": None}
-    assert {row["why"] for row in course.rows("changes.csv")} == {"lateness or an adjustment"}
+    assert {row["why"] for row in course.rows("changes.csv")} == {
+        "the late penalty changed",
+        "a mark or ruling changed",
+    }
     assert "Conference travel" not in course.read("ada", "report.html")
 
 
@@ -162,24 +165,6 @@ def test_points_alone_do_not_settle_a_student_without_a_grade():
     score = score_of(SPEC, None, Timing(), [Ruling("points", 5)])
     assert score.total is None
     assert score.flags
-
-
-def test_a_later_sheet_replaces_only_what_it_names(on_record):
-    course = on_record
-    first = "id,points,score\n1,-5,\n1,-1,\n02,-2,\n03,,17\n"
-    course.adjust(first, name="first.csv")
-    assert "drops" not in course.adjust(first, name="first (1).csv").output
-    assert moved(course) == {"Zoë Example": 4, "Bo Sample-02": 8, "Bo Sample-03": 17}
-
-    printed = course.adjust("id,points,score\n02,1,\n03,-1,\n", name="regrade.csv").output
-    assert "drops or replaces (1): Bo Sample-02, points -2, from first (1).csv" in printed
-    assert moved(course) == {"Zoë Example": 4, "Bo Sample-02": 11, "Bo Sample-03": 16}
-
-    printed = course.adjust("id,score\n03,none\n", name="regrade.csv").output
-    assert "drops or replaces (3)" in printed
-    assert moved(course) == {"Zoë Example": 4}
-    assert "first (1).csv still apply" in course.adjust("id,points\n", name="other.csv").output
-    assert moved(course) == {"Zoë Example": 4}
 
 
 def test_somebody_who_sent_nothing_can_be_given_a_score(on_record):

@@ -222,7 +222,8 @@ def test_giving_the_same_sheet_again_undoes_nothing_that_a_marker_did_since(cour
     course.adjust(sheet)
     marking = Marking(course.out)
     mark(marking, "ada", points=12)
-    marking.withdraw("bo", "points")
+    penalty = marking.standing("bo")[-1]
+    marking.withdraw("bo", "points", key=penalty.key, by="Tam", replaces=penalty.at)
     assert course.adjust(sheet).output.count("kept the later") == 2
     assert course.scores() == {ADA: 32, BO: 20, CY: None}
     assert "proof 12, from Tam" in course.adjust(sheet.replace("ada,10", "ada,11")).output
