@@ -17,8 +17,11 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
         with partial.open("xb") as stream:
             yield stream
         partial.replace(path)
-    except BaseException:
+    except BaseException as error:
         partial.unlink(missing_ok=True)
+        # A failed write, as on a full disk, names no file by itself.
+        if isinstance(error, OSError) and error.errno and error.filename in (None, str(partial)):
+            error.filename = str(path)
         raise
 
 

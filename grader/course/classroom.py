@@ -11,6 +11,7 @@ from msgspec.structs import replace
 
 from grader.assignment.assignment import Assignment
 from grader.confinement.probe import Confinement
+from grader.course.arrivals import Age, age_of, date_on_disk, is_same_work
 from grader.course.results import (
     ATTEMPT,
     EARLIER,
@@ -25,12 +26,13 @@ from grader.course.results import (
     write,
 )
 from grader.course.roster import sender
+from grader.course.uploads import chosen_again, files_to_keep, listed_files
 from grader.errors import UserError
 from grader.judge.grade import Grade
 from grader.judge.judge import Judge
 from grader.sandbox.host import Sandbox
 from grader.source.program import Program
-from grader.submission.answer import asked_by, read_submission
+from grader.submission.answer import Submission, asked_by, read_submission
 from grader.submission.student import Entry, Student
 from grader.submission.writing import find_answers
 
@@ -56,6 +58,10 @@ class Classroom:
     # This run's submissions by the student's folder, and the path that they came from.
     entries: Mapping[str, Entry]
     source: str
+    # The newest date in that path, if it is a zip.
+    dated: float
+    # The one submission went to the student of its own name, and not by --student.
+    is_named_by_file: bool
     # They count even where the record has later work.
     replace: bool
     confinement: Confinement | None
@@ -114,46 +120,66 @@ class Classroom:
             # After a run that was killed, this is ahead of the list of students.
             student = replace(attempt.student, folder=student.folder, listed_as=student.listed_as)
         if entry := self.entries.get(student.folder):
-            arrival = self._read(entry, student)
-            is_older = not self.replace and self._is_older(arrival, student, attempt)
+            arrival = self._read(entry, student, attempt)
+            age = self._age(arrival, student, attempt)
+            is_older = age != "newer"
             if not is_older:
                 attempt, student = self._keep(arrival, attempt), arrival.student
+                return Progress(student, self._grade(attempt, student, grade, is_fresh=True))
+            if attempt and age == "dated earlier":
+                write(self._earlier(arrival), arrival)
+                attempt = replace(attempt, is_disputed=True)
+                write(self.results.folder(student) / ATTEMPT, attempt)
         if attempt is None:
             return Progress(student, False, is_older)
-        return Progress(student, self._grade(attempt, student, grade), is_older)
+        return Progress(student, self._grade(attempt, student, grade, is_fresh=False), is_older)
 
-    def _read(self, entry: Entry, student: Student) -> Attempt:
-        submission = read_submission(entry, asked_by(self.assignment))
-        work = digest([submission.program, submission.candidates, submission.writing])
-        return Attempt(1, sender(student, entry), self.source, work, submission)
+    def _read(self, entry: Entry, student: Student, kept: Attempt | None) -> Attempt:
+        asked = asked_by(self.assignment)
+        submission, files = read_submission(entry, asked), listed_files(entry, asked)
+        return Attempt(
+            1,
+            sender(student, entry),
+            self.source,
+            digest([submission.program, submission.candidates, submission.writing]),
+            submission,
+            asked=list(asked.functions),
+            files=files_to_keep(entry, files, asked),
+            dated=self.dated or date_on_disk(entry, files),
+            came_alone=len(self.entries) == 1 and entry.platform == "plain",
+            named_by_file=self.is_named_by_file and (kept is None or kept.named_by_file),
+        )
 
-    def _is_older(self, arrival: Attempt, student: Student, kept: Attempt | None) -> bool:
+    def _age(self, arrival: Attempt, student: Student, kept: Attempt | None) -> Age:
+        if self.replace:
+            return "newer"
         if arrival.student.is_older_than(student):
-            return True
-        if kept is None or arrival.work == kept.work or student.is_older_than(arrival.student):
-            return False
-        # With no time to go by, work is older if it has been replaced from somewhere else.
-        return arrival.source != kept.source and self._earlier(arrival).exists()
+            return "older"
+        if kept is None or is_same_work(arrival, kept):
+            return "newer"
+        return age_of(arrival, kept, self.results.replaced(student))
 
     def _earlier(self, attempt: Attempt) -> Path:
         return self.results.folder(attempt.student) / EARLIER / f"{attempt.work[:16]}.json"
 
     def _keep(self, arrival: Attempt, kept: Attempt | None) -> Attempt:
-        if kept and kept.work == arrival.work:
-            arrival = replace(arrival, source=kept.source)
+        if kept and is_same_work(arrival, kept):
+            dated = max(arrival.dated, kept.dated)
+            arrival = replace(arrival, source=kept.source, work=kept.work, dated=dated)
         elif kept:
             write(self._earlier(kept), kept)
         if arrival != kept:
             write(self.results.folder(arrival.student) / ATTEMPT, arrival)
         return arrival
 
-    def _grade(self, attempt: Attempt, student: Student, grade: Grader) -> bool:
+    def _grade(self, attempt: Attempt, student: Student, grade: Grader, *, is_fresh: bool) -> bool:
         """Bring grade.json up to date, and return whether that ran any of the student's code."""
-        course, submission = self.course, attempt.submission
+        course, folder = self.course, self.results.folder(student)
+        old = self.results.stored(student) or Stored(1, Inputs(), None)
+        submission = attempt.submission if is_fresh else self._chosen_again(attempt, old)
         inputs = Inputs(
             digest(submission.candidates or submission.program), course.revision, course.grader
         )
-        old = self.results.stored(student) or Stored(1, Inputs(), None)
         is_same_code = replace(old.inputs, assignment=course.revision) == inputs
         revisions = old.revisions if is_same_code else {}
         ran_code = False
@@ -177,6 +203,10 @@ class Classroom:
         questions, writing = course.spec.questions, submission.writing
         starter = asked_by(self.assignment).starter
         answers = find_answers(writing, questions, starter)
+        digests = answer_digests(writing, questions, starter)
+        # The same work keeps its digests, so that neither an edit nor an upgrade flags a ruling.
+        if old.work == attempt.work:
+            digests = {name: old.answers.get(name, digests[name]) for name in digests}
         new = Stored(
             format=1,
             inputs=inputs,
@@ -189,14 +219,31 @@ class Classroom:
             },
             revisions=course.revisions,
             work=attempt.work,
-            answers=answer_digests(writing, questions, starter),
+            answers=digests,
             unanswered=[name for name in questions if name not in answers],
+            is_disputed=attempt.is_disputed,
         )
         new = replace(new, behaved=_behaved(old, new))
         if new != old:
-            write(self.results.folder(student) / STORED, new)
-            _remove_scripts(_scripts(old) - _scripts(new), self.results.folder(student))
+            write(folder / STORED, new)
+            _remove_scripts(_scripts(old) - _scripts(new), folder)
         return ran_code
+
+    def _chosen_again(self, attempt: Attempt, old: Stored) -> Submission:
+        """Choose among the student's files for the assignment as it is now, and keep that."""
+        course = self.course
+        is_current = (old.inputs.assignment, old.inputs.grader) == (course.revision, course.grader)
+        if attempt.files and is_current and old.work == attempt.work:
+            return attempt.submission
+        asked = attempt.asked or list(old.revisions or course.revisions)
+        submission = chosen_again(attempt, asked_by(self.assignment), asked)
+        if attempt.files:
+            chosen = replace(attempt, submission=submission, asked=list(course.revisions))
+        else:
+            chosen = replace(attempt, asked=asked)
+        if chosen != attempt:
+            write(self.results.folder(attempt.student) / ATTEMPT, chosen)
+        return submission
 
 
 def _behaved(old: Stored, new: Stored) -> dict[str, dict[str, list[str]]]:

@@ -23,6 +23,10 @@ STALE = Flag(
     "stale",
     "This grade is from an earlier version of the assignment, and was not made again.",
 )
+DISPUTED = Flag(
+    "other-work",
+    "Other work of theirs was passed over, because its files are dated earlier than these.",
+)
 
 
 class Dossier:
@@ -56,6 +60,8 @@ class Dossier:
         status, reason, grade = self._verdict
         flags = [*score.flags, *self._idle_choice()]
         is_ruled = any(ruling.column == "score" for ruling in self.own)
+        if self.stored and self.stored.is_disputed and not is_ruled:
+            flags.append(DISPUTED)
         code_is_settled = all(score.parts[name] is not None for name in spec.functions)
         if grade and self._is_stale and not is_ruled:
             status, flags = "stale", [STALE, *flags]

@@ -22,7 +22,9 @@ from grader.atomic import replacing, write_atomically
 from grader.errors import UserError
 from grader.judge.grade import Grade
 from grader.submission.answer import Submission
+from grader.submission.files import is_code
 from grader.submission.student import Student
+from grader.submission.tree import Kind
 from grader.submission.writing import Writing, find_answers
 
 Shape = TypeVar("Shape")
@@ -64,6 +66,12 @@ class Course(Struct, frozen=True, kw_only=True):
     reveal: bool = False
 
 
+class KeptFile(Struct, frozen=True):
+    path: str
+    kind: Kind
+    content: bytes
+
+
 class Attempt(Struct, frozen=True):
     """submission.json: one student's work, and where it came from."""
 
@@ -73,6 +81,16 @@ class Attempt(Struct, frozen=True):
     # The digest of the code and the writing.
     work: str
     submission: Submission
+    # The functions that it was read for, and its files if there was a choice among them.
+    asked: list[str] = []
+    files: list[list[KeptFile]] = []
+    # The newest date in its download, as a timestamp, or 0. It says nothing of lateness.
+    dated: float = 0
+    # It was the only work that a run was given, and such a file's name made this student.
+    came_alone: bool = False
+    named_by_file: bool = False
+    # Other work has since been passed over, only because it is dated earlier.
+    is_disputed: bool = False
 
 
 class Inputs(Struct, frozen=True):
@@ -102,6 +120,7 @@ class Stored(Struct, frozen=True):
     unanswered: list[str] = []
     # Why the grader failed in the last run. The grade is then not shown, but may be used again.
     fault: str = ""
+    is_disputed: bool = False
     # How this code behaved on earlier cases, oldest first: by candidate ("" if none) and function.
     behaved: dict[str, dict[str, list[str]]] = {}
 
@@ -234,9 +253,14 @@ def answer_digests(
     """Digest what a marker sees for each question, but for file names, which an LMS changes."""
     answers = find_answers(writing, questions, starter)
     documents = list(writing.documents.values())
+    # An answer may link to a picture that lies beside it, or only say "see my photo".
+    pictures = [b for b in writing.blocks if b.kind == "image" and not is_code(b.file)]
+    seen = {
+        name: answers[name] + pictures if name in answers else writing.blocks for name in questions
+    }
     return {
-        name: digest([[(b.kind, b.text) for b in answers.get(name, writing.blocks)], documents])
-        for name in questions
+        name: digest([[(block.kind, block.text) for block in blocks], documents])
+        for name, blocks in seen.items()
     }
 
 

@@ -34,6 +34,11 @@ def join(
                     f'The work of "{entry.sent_as}" could be from {_choices(found)}. '
                     "Take it out, and grade it alone with --student and their id or folder."
                 )
+            if found and is_same is _elsewhere:
+                rivals = [
+                    n for n, own in enumerate(lookalikes) if n not in folders and found[0] in own
+                ]
+                _refuse_rivals(found[0], [entries[n] for n in rivals])
             if found:
                 folders[position] = found[0].folder
                 taken.add(found[0].folder)
@@ -100,6 +105,16 @@ def shown(student: Student) -> str:
 
 def _choices(students: Sequence[Student]) -> str:
     return " or ".join(label(student.folder, student.id) for student in students)
+
+
+def _refuse_rivals(recorded: Student, entries: Sequence[Entry]) -> None:
+    """Work that came by e-mail is not handed to the first of two namesakes in a download."""
+    if len(rivals := [entry for entry in entries if _elsewhere(recorded, entry)]) > 1:
+        raise UserError(
+            f'The work on record for "{recorded.name}" could be from '
+            f"{' or '.join(label(each.sent_as, each.id) for each in rivals)}. First grade that "
+            "student's part of this download alone."
+        )
 
 
 def _lookalikes(entry: Entry, directory: Directory[Student]) -> list[Student]:

@@ -20,6 +20,7 @@ from grader.atomic import write_atomically
 from grader.confinement.probe import Confinement
 from grader.course import roster, upgrade
 from grader.course.adjust import Sheet, read_sheet
+from grader.course.arrivals import date_of_zip, refuse_namesakes
 from grader.course.changes import CHANGES_HEADER, changes, standing_of
 from grader.course.classroom import Classroom, Progress
 from grader.course.jobs import Died, run_tasks
@@ -43,6 +44,7 @@ from grader.errors import UserError
 from grader.platforms.download import find_entries, read_gradebook
 from grader.platforms.people import folder_key, label
 from grader.reports.text import points, printable
+from grader.submission.answer import asked_by
 from grader.submission.student import Entry, Student
 
 if TYPE_CHECKING:
@@ -71,6 +73,10 @@ class Request:
     unconfined: bool
     corrects: str | None = None
 
+    @property
+    def source(self) -> str:
+        return digest(os.fsencode(self.submissions.resolve())) if self.submissions else ""
+
 
 def grade_class(request: Request) -> bool:
     """Return whether the grader did its part for every student."""
@@ -89,7 +95,11 @@ def grade_class(request: Request) -> bool:
     with results.occupied(_say):
         course = open_course(results, assignment, confined=not request.unconfined)
         gradebook = gradebook or kept_gradebook(results, course, notices)
+        recorded = course.students
         course, arrivals = _enrol(request, course, entries, gradebook)
+        if not (request.replace or request.student):
+            asked = asked_by(assignment)
+            refuse_namesakes(list(arrivals.values()), recorded, results, request.source, asked)
         refuse_files_in_the_way(results, course.students, bool(gradebook))
         course, log = _save(request, results, course, sheet, gradebook, notices)
 
@@ -220,7 +230,9 @@ def _classroom(
         results,
         course,
         arrivals,
-        source=digest(os.fsencode(request.submissions.resolve())) if request.submissions else "",
+        source=request.source,
+        dated=date_of_zip(request.submissions) if request.submissions else 0,
+        is_named_by_file=len(arrivals) == 1 and not request.student,
         replace=request.replace,
         confinement=None if request.unconfined else Confinement(private=private),
     )

@@ -28,6 +28,7 @@ from grader.course.withholding import may_reveal, without_hidden_cases
 from grader.errors import UserError
 from grader.judge.grade import total
 from grader.judge.score import maxima
+from grader.platforms.canvas import skips_feedback
 from grader.platforms.download import read_gradebook
 from grader.platforms.feedback import feedback_file
 from grader.platforms.people import Directory
@@ -188,7 +189,7 @@ class Views:
         return name
 
     def _zip_feedback(self, rows: Sequence[tuple[Student, Row]], notices: Notices) -> None:
-        left_out = []
+        left_out, skipped = [], []
         with (
             replacing(self._results.out / FEEDBACK) as stream,
             ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
@@ -199,13 +200,20 @@ class Views:
                     continue
                 if name := self._written[student.folder].feedback_name:
                     archive.write(self._feedback_path(student), name)
+                    if student.platform == "canvas" and skips_feedback(name):
+                        skipped.append(f"{shown(student)}: {name}")
                 else:
                     left_out.append(shown(student))
         if left_out:
             notices.warnings.append(
                 f"Not in {FEEDBACK}, as the LMS would give the report the name of a file that "
                 f"cannot show it ({len(left_out)}): {'; '.join(left_out)}. "
-                f"Send them their {REPORT} after the deadline."
+                f"Send them their {REPORT} once it may show hidden cases."
+            )
+        if skipped:
+            notices.warnings.append(
+                f"Canvas skips these files of {FEEDBACK}, because of their names "
+                f"({len(skipped)}): {'; '.join(skipped)}. Attach each to a comment yourself."
             )
         if self._reveals:
             notices.news.append(f"{FEEDBACK} shows failed hidden cases.")

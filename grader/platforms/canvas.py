@@ -46,6 +46,14 @@ def split(children: list[Node]) -> Split:
     return _split_assignment(children)
 
 
+def skips_feedback(name: str) -> bool:
+    """Whether "Re-Upload Submissions" ignores a file of this name, as one that is for no upload."""
+    numbers = [part for part in name.split("_") if part.isdigit()]
+    has_file_id = len(numbers) >= (1 if _ANONYMOUS.match(name) else 2)
+    is_typed = name.endswith("_text.html") and not has_file_id
+    return is_typed or name.rpartition("_")[2].startswith("link")
+
+
 def _split_assignment(children: list[Node]) -> Split:
     readings = _without_group_numbers([_readings(child.name) for child in children])
     firsts = [found[0] for found in readings if found]

@@ -27,6 +27,8 @@ _NAME = re.compile(
 _NOT_IN_FILE_NAMES = re.compile(r"""[\x00-\x1f&<>"`|':\\/]""")
 _IDENTIFIER = re.compile(r"\s*[^\W\d]\D*(\d+)\s*")
 _ADDRESS = re.compile(r"[^\s<>@]+@[^\s<>@]+")
+# A time in any language: a year, and the hour and minute, among few words.
+_TIME_OR_DASH = re.compile(r"'?-|(?=.*\d{4})(?=.*\d\D{1,3}\d\d).{10,80}")
 # An identifier, a status, a grade, its maximum and the time that it was last changed.
 _FEWEST_COLUMNS = 5
 # "No" in the languages that Moodle is used in. None of these means yes in another.
@@ -163,10 +165,26 @@ def read_gradebook(table: Table, asked: str | None, assignment_title: str) -> Gr
         rows=rows,
         column=column,
         maximum_text=maximum_text,
-        kept_columns=list(range(len(table.header))),
+        kept_columns=_without_comments(table, maximum_column),
         name_columns=layout.names,
         team_columns=layout.teams,
     )
+
+
+def _without_comments(table: Table, maximum: int) -> list[int]:
+    """Moodle exports a comment without its links and formatting, and stores any that goes back.
+
+    Comments follow the time of the last grade, which the import needs and which is never blank.
+    """
+    columns = range(len(table.header))
+    if table.column("Identifier") is not None:
+        return [index for index in columns if index != table.column("Feedback comments")]
+    times = [
+        index
+        for index in columns[maximum + 1 :]
+        if all(_TIME_OR_DASH.fullmatch(line.cells[index].strip()) for line in table.lines)
+    ]
+    return list(columns[: times[-1] + 1] if times else columns)
 
 
 @dataclass(frozen=True)

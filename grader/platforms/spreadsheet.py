@@ -1,5 +1,6 @@
 """Read an instructor's sheet however a spreadsheet saved it, and its numbers and times."""
 
+import codecs
 import csv
 import io
 import re
@@ -18,9 +19,9 @@ from grader.platforms.people import key
 
 MOST_BYTES = 20_000_000
 MOST_LINES_ABOVE_HEADER = 20
-# Excel's "CSV UTF-8", "Unicode Text" and "CSV". Too few letters in a sheet are accented for
+# Excel's "Unicode Text" and "CSV". Too few letters in a sheet are accented for
 # one ANSI code page to be told from another, so it is always the Western one.
-ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+OTHER_ENCODINGS = ["utf_16", "cp1252"]
 ZIP_START = b"PK\x03\x04"
 UNREADABLE = 'cannot be read. Save it as "CSV UTF-8" or as an Excel workbook (.xlsx).'
 DELIMITERS = ",;\t|"
@@ -102,19 +103,29 @@ def read_table(path: Path, is_header: HeaderTest, expected: str) -> Table:
 
 
 def _in_text(path: Path, content: bytes, is_header: HeaderTest) -> Table | None:
-    from charset_normalizer import from_bytes
-
-    reading = from_bytes(content, cp_isolation=ENCODINGS, preemptive_behaviour=False).best()
-    if reading is None:
-        raise UserError(f"{path} {UNREADABLE}")
+    text, has_bom = _decoded(path, content)
     csv.field_size_limit(MOST_BYTES)
     for delimiter in DELIMITERS:
-        lines, damage = _split(str(reading), delimiter)
+        lines, damage = _split(text, delimiter)
         if table := _under_header(path, lines, is_header):
             if damage:
                 raise UserError(f"{path}, line {damage}: a quotation mark is out of place.")
-            return replace(table, delimiter=delimiter, has_bom=reading.bom)
+            return replace(table, delimiter=delimiter, has_bom=has_bom)
     return None
+
+
+def _decoded(path: Path, content: bytes) -> tuple[str, bool]:
+    """Return the text, and whether it began with a byte order mark."""
+    # UTF-16 without that mark can be valid UTF-8 too, and is then full of zeros.
+    if b"\0" not in content:
+        with suppress(UnicodeDecodeError):
+            return content.decode("utf-8-sig"), content.startswith(codecs.BOM_UTF8)
+    from charset_normalizer import from_bytes
+
+    reading = from_bytes(content, cp_isolation=OTHER_ENCODINGS, preemptive_behaviour=False).best()
+    if reading is None or content.startswith(codecs.BOM_UTF8):
+        raise UserError(f"{path} {UNREADABLE}")
+    return str(reading), reading.bom
 
 
 def _in_workbook(path: Path, is_header: HeaderTest) -> Table | None:

@@ -1,0 +1,110 @@
+"""Decide whether work that arrives takes the place of that on record: whose it is, and how new."""
+
+import os
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+from zipfile import BadZipFile, ZipFile
+
+from grader.course.results import Attempt, Results
+from grader.errors import UserError
+from grader.submission.answer import read_submission
+from grader.submission.files import File, module_name
+from grader.submission.library import Asked
+from grader.submission.student import Entry, Student
+from grader.submission.tree import OnDisk
+
+# A zip keeps its dates to two seconds.
+_SAME_MOMENT_SECONDS = 2
+# Tools that leave dates out of a zip write 1980.
+_FIRST_REAL_YEAR = 2000
+
+# "dated earlier" is a guess from the files' dates alone, so a person is told of it.
+Age = Literal["newer", "older", "dated earlier"]
+
+
+def age_of(arrival: Attempt, kept: Attempt, replaced: Sequence[Attempt]) -> Age:
+    """Compare other work with that on record, where the platform has not called it older."""
+    if kept.student.is_older_than(arrival.student):
+        return "newer"
+    is_dated_earlier = 0 < arrival.dated < kept.dated - _SAME_MOMENT_SECONDS
+    if any(is_same_work(arrival, each) for each in replaced):
+        # Only work that was changed back in its own place counts a second time.
+        return "older" if is_dated_earlier or arrival.source != kept.source else "newer"
+    # A single file is one that the instructor has picked, whenever it was saved.
+    return "dated earlier" if is_dated_earlier and not arrival.came_alone else "newer"
+
+
+def is_same_work(one: Attempt, other: Attempt) -> bool:
+    """Where the files are kept they decide, since the choice among them can change by itself."""
+    if one.files and other.files:
+        return (one.files, one.submission.writing) == (other.files, other.submission.writing)
+    return one.submission == other.submission
+
+
+def date_of_zip(path: Path) -> float:
+    """Return the newest date in a zip, which copying it leaves alone. Return 0 for no date."""
+    with suppress(OSError, BadZipFile, ValueError, OverflowError), ZipFile(path) as archive:
+        newest = max(member.date_time for member in archive.infolist())
+        if newest[0] >= _FIRST_REAL_YEAR:
+            return min(time.time(), time.mktime((*newest, 0, 0, -1)))
+    return 0
+
+
+def date_on_disk(entry: Entry, files: Sequence[File]) -> float:
+    """Return when the newest of an entry's files was written, or 0 if none lies on disk."""
+    nodes = [*(upload.node for upload in entry.uploads), *(file.node for file in files)]
+    paths = [node.path for node in nodes if isinstance(node, OnDisk) and node.kind == "file"]
+    with suppress(OSError, ValueError):
+        return min(time.time(), max(map(os.path.getmtime, paths)))
+    return 0
+
+
+def refuse_namesakes(
+    entries: Sequence[Entry],
+    recorded: Sequence[Student],
+    results: Results,
+    source: str,
+    asked: Asked,
+) -> None:
+    """Stop before work that has only a name replaces that of somebody who may be a namesake."""
+    students = {student.folder: student for student in recorded}
+    known = [entry for entry in entries if entry.folder in students]
+    # A download that is mostly of known students is of the same class.
+    if len(entries) > 1 and 2 * len(known) > len(entries):
+        return
+    others = [students[folder] for folder in students.keys() - {entry.folder for entry in known}]
+    for entry in known:
+        has_only_a_name = entry.platform == "plain" and not (entry.id or entry.listed_as)
+        kept = results.attempt(students[entry.folder]) if has_only_a_name else None
+        if kept is None:
+            continue
+        if len(entries) == 1:
+            is_doubtful = _may_not_be_a_name(entry, kept, source, asked, in_class=bool(others))
+        else:
+            # A folder that has only grown is still the same class.
+            attempts = filter(None, map(results.attempt, others))
+            is_doubtful = kept.source != source or any(a.source == source for a in attempts)
+        if is_doubtful and _is_new_work(entry, kept, results, asked):
+            raise UserError(
+                f'"{entry.sent_as}" is on record with other work, and a name alone does not show '
+                "that this is the same student. If it is, add --replace. If not, rename "
+                f"{entry.uploads[0].name}, or grade it alone with --student and another name."
+            )
+
+
+def _may_not_be_a_name(
+    entry: Entry, kept: Attempt, source: str, asked: Asked, *, in_class: bool
+) -> bool:
+    """A lone file goes to the student of its name, unless another lone file made that student."""
+    if module_name(entry.uploads[0].name).casefold() == module_name(asked.file).casefold():
+        return in_class or kept.source != source
+    return kept.named_by_file and in_class and kept.source != source
+
+
+def _is_new_work(entry: Entry, kept: Attempt, results: Results, asked: Asked) -> bool:
+    submission = read_submission(entry, asked)
+    seen = [kept, *results.replaced(kept.student)]
+    return all(submission != each.submission for each in seen)
