@@ -60,8 +60,9 @@ class Assignment:
         if name not in self._function_revisions:
             spec, function = self.spec, self.spec.functions[name]
             rules = [msgspec.to_builtins(function), spec.file, spec.packages, list(spec.functions)]
+            rules.append(spec.slips_of(function))
             cases = [
-                [[case.id, encode(case.expected, {}), _facts(case, function)] for case in part]
+                [_locked(case, function) for case in part]
                 for test in function.tests
                 for part in (self.cases(name, test, hidden=h) for h in (False, True))
             ]
@@ -101,9 +102,10 @@ class Assignment:
         return files
 
 
-def _facts(case: Case, function: Function) -> Any:
-    """A case keeps its id when a mended reference changes its facts."""
-    return encode([case.values.get(name) for name in function.facts], {})
+def _locked(case: Case, function: Function) -> Any:
+    """A case keeps its id when a mended reference or mistake changes what goes with it."""
+    facts = [case.values.get(name) for name in function.facts]
+    return [case.id, encode(case.expected, {}), encode(facts, {}), dict(case.mistakes)]
 
 
 def staff_files(folder: Path, names: Iterable[str]) -> dict[str, Path]:

@@ -273,6 +273,14 @@ def _borrow(
     }
     if lock and "tests" not in entry:
         function["tests"] = _as_locked(function["tests"], name, lock)
+    if lock and name not in lock.borrowed_credit:
+        # It was locked before anything could earn credit.
+        function["slips"] = 0.0
+    if lock and "hints" not in entry:
+        # An upgrade may change a lender's credit, and must not change any grade.
+        locked = lock.borrowed_credit.get(name, {})
+        for hint in function.get("hints", []):
+            hint["credit"] = locked.get(hint["name"]) if hint.get("mistakes") else None
     tests = function["tests"]
     if (points := function.pop("points", None)) is not None:
         if isinstance(points, bool) or not isinstance(points, int | float):
@@ -294,6 +302,12 @@ def _borrow(
 def lent_points(origin: str, name: str) -> dict[str, float]:
     """The points of each test that a bundled function has today."""
     return {test["name"]: test["points"] for test in _lender(origin)["functions"][name]["tests"]}
+
+
+def lent_credit(origin: str, name: str) -> dict[str, float]:
+    """The credit of each hint that a bundled function has today."""
+    hints = _lender(origin)["functions"][name].get("hints", [])
+    return {hint["name"]: hint["credit"] for hint in hints if "credit" in hint}
 
 
 def _as_locked(tests: list[dict[str, Any]], name: str, lock: Lock) -> list[dict[str, Any]]:

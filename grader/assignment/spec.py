@@ -215,6 +215,9 @@ class Spec(Section):
     # The share of a function's points for an answer that is right but for its form.
     slips: Share = 0.0
 
+    def slips_of(self, function: Function) -> float:
+        return self.slips if function.slips is None else function.slips
+
 
 def python_names(data: Any) -> set[str]:
     """Every module:function in some part of a Spec, but for its prose."""

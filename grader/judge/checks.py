@@ -8,9 +8,11 @@ from types import CodeType
 from typing import Any
 
 import numpy as np
+from msgspec.structs import replace
 
 from grader.assignment.modules import Modules
 from grader.assignment.spec import PYTHON_NAME, Closeness, Expect
+from grader.judge.relations import equivalents
 from grader.judge.returned import Wrong, as_kind, show, show_apart
 from grader.judge.sampling import same_mean, unbiased, uniform
 from grader.problems.tolerance import allowance, close, misses
@@ -53,7 +55,9 @@ def compare(
     steps: bool = False,
     what: str = "your answer",
 ) -> None:
-    if isinstance(expected, float | np.ndarray):
+    if closeness.up_to:
+        _compare_up_to(result, expected, closeness, closeness.up_to)
+    elif isinstance(expected, float | np.ndarray):
         _close(result, expected, closeness, steps, what)
     elif isinstance(expected, list | tuple | dict):
         items = as_kind(result, type(expected).__name__)
@@ -66,10 +70,38 @@ def compare(
         raise Wrong(f"{what} should be {show(expected)}", yours=show(result))
 
 
-def _close(result: Any, expected: Any, closeness: Closeness, steps: bool, what: str) -> None:
-    rtol, atol = closeness.rtol or 0.0, closeness.atol or 0.0
+def is_close(result: Any, expected: Any, closeness: Closeness) -> bool:
+    try:
+        with np.errstate(all="ignore"):
+            compare(result, expected, closeness)
+    except Wrong:
+        return False
+    return True
+
+
+def tolerances(closeness: Closeness) -> tuple[float, float]:
+    """The relative and the absolute one."""
     if closeness.rtol is None and closeness.atol is None:
-        rtol = atol = _DEFAULT_TOLERANCE
+        return _DEFAULT_TOLERANCE, _DEFAULT_TOLERANCE
+    return closeness.rtol or 0.0, closeness.atol or 0.0
+
+
+def _compare_up_to(result: Any, expected: Any, closeness: Closeness, up_to: str) -> None:
+    exactly = replace(closeness, up_to=None)
+    if any(is_close(each, expected, exactly) for each in equivalents(result, expected, up_to)):
+        return
+    try:
+        compare(result, expected, exactly)
+    except Wrong as wrong:
+        if wrong.problem != "value":
+            raise
+        yours, right = show_apart(result, expected)
+        headline = f"your answer is not the right value, whatever its {up_to}"
+        raise Wrong(headline, yours=yours, expected=right) from None
+
+
+def _close(result: Any, expected: Any, closeness: Closeness, steps: bool, what: str) -> None:
+    rtol, atol = tolerances(closeness)
     if _plainly_close(result, expected, rtol, atol):
         return
     kind = {0: "float", 1: "Vector", 2: "Matrix"}.get(np.ndim(expected), "Array")
@@ -152,6 +184,8 @@ def _custom(rule: str, scope: Mapping[str, Any], modules: Modules) -> None:
 
 
 def _finite(value: Any) -> bool:
+    if isinstance(value, dict):
+        return all(map(_finite, value.values()))
     if isinstance(value, list | tuple):
         return all(map(_finite, value))
     return not isinstance(value, float | np.ndarray) or bool(np.isfinite(value).all())

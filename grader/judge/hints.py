@@ -1,4 +1,4 @@
-"""Choose the hint whose symptom a failure shows. No hint is better than a false one."""
+"""Choose the hint for a failure. No hint is better than a false one."""
 
 import ast
 import builtins
@@ -11,16 +11,54 @@ from grader.assignment.modules import Modules
 from grader.assignment.spec import OUTCOME_NAMES, PYTHON_NAME, Hint
 from grader.errors import UserError
 from grader.judge.attempt import Attempt, Task
+from grader.judge.behaviour import SOME_PARTS, Behaviour
 from grader.judge.checks import HELPERS, evaluate
+from grader.judge.relations import RELATIONS
 
 
-def diagnose(task: Task, failed: Attempt, public: Sequence[Attempt]) -> Hint | None:
-    """The first hint that fits ``failed``, given the function's attempts at public cases."""
+def diagnose(
+    task: Task, failed: Attempt, public: Sequence[Attempt], behaviour: Behaviour | None = None
+) -> Hint | None:
+    """The most particular hint that fits ``failed``, given the attempts at the public cases.
+
+    ``behaviour`` is that on the public cases or, for a hidden failure, on all.
+    """
     assert failed.wrong
-    for hint in [*task.spec.hints, *COMMON_HINTS]:
-        # Under a bound any method is right, so nearness to the reference's answer means nothing.
-        if hint is _NEARLY_RIGHT and failed.expect.error:
-            continue
+    # A call that is right on its own is wrong for another reason than its value shows.
+    if failed.wrong.problem == "state":
+        behaviour = None
+    known = _by_mistake(task, behaviour) if behaviour else None
+    if hint := known or by_symptom(task, failed, public):
+        return hint
+    if behaviour and behaviour.related and behaviour.related.say:
+        return Hint(name=behaviour.related.name, say=behaviour.related.say)
+    last_resorts = [hint for hint in task.spec.hints if is_last_resort(hint)]
+    return _first_shown(task, [*last_resorts, *COMMON_HINTS], failed, public)
+
+
+def by_symptom(task: Task, failed: Attempt, public: Sequence[Attempt]) -> Hint | None:
+    """The first of the assignment's own hints whose symptom is shown."""
+    hints = [hint for hint in task.spec.hints if hint.has_symptom]
+    return _first_shown(task, hints, failed, public)
+
+
+def is_last_resort(hint: Hint) -> bool:
+    return not hint.has_symptom and not hint.mistakes
+
+
+def _by_mistake(task: Task, behaviour: Behaviour) -> Hint | None:
+    """If the answer behaves as mistakes with different hints, either might be false of it."""
+    for hint in task.spec.hints:
+        if behaviour.mistakes and behaviour.mistakes.issubset(hint.mistakes):
+            return hint
+    return None
+
+
+def _first_shown(
+    task: Task, hints: Sequence[Hint], failed: Attempt, public: Sequence[Attempt]
+) -> Hint | None:
+    assert failed.wrong
+    for hint in hints:
         problems = hint.problem if isinstance(hint.problem, list) else [hint.problem]
         if (
             failed.wrong.problem in problems
@@ -64,12 +102,6 @@ def _free_names(expression: str) -> set[str]:
     return {node.id for node in names} - bound
 
 
-_NEARLY_RIGHT = Hint(
-    name="nearly right",
-    when="isinstance(expected, float | np.ndarray) and close(result, expected, rtol=1e-4)",
-    say="Your answer is near the expected one, but not near enough. Do you round, use "
-    "float32, add a small number, treat a small one as zero, or skip a small step?",
-)
 _STAR_IMPORT = (
     "After from numpy import *, those names are NumPy's, which take one array and then an axis. "
     "Write import numpy as np instead."
@@ -135,7 +167,6 @@ COMMON_HINTS = [
         when="isinstance(result, np.ndarray | list) and isinstance(expected, int | float)",
         say="You return a whole array where one value is wanted. How do its entries combine?",
     ),
-    _NEARLY_RIGHT,
     Hint(
         name="over budget",
         problem="budget",
@@ -226,3 +257,6 @@ COMMON_HINTS = [
         say="NumPy takes a shape as one tuple, as in np.zeros((rows, columns)).",
     ),
 ]
+
+# The hints that any function may get.
+GENERAL_NAMES = {SOME_PARTS, *(r.name for r in RELATIONS), *(hint.name for hint in COMMON_HINTS)}

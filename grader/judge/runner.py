@@ -4,14 +4,17 @@ from collections import defaultdict
 from collections.abc import Callable
 from contextlib import AbstractContextManager, ExitStack, closing
 from functools import cached_property
+from itertools import product
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
 from grader.assignment.spec import Expect, Hint, Test
-from grader.judge.attempt import Attempt, Task, Worker, attempt, attempts
+from grader.judge.attempt import Attempt, CheckRaised, Task, Worker, attempt, attempts
+from grader.judge.behaviour import Behaviour
+from grader.judge.credit import credit_for
 from grader.judge.failures import explain
 from grader.judge.figures import summary_figure
-from grader.judge.grade import Failure, FunctionResult, TestResult
+from grader.judge.grade import Credit, Failure, FunctionResult, TestResult, total
 from grader.judge.hints import diagnose
 from grader.judge.returned import Wrong
 from grader.sandbox import connection
@@ -28,6 +31,7 @@ _UNASKED = Failure(
 )
 
 
+ByTest = dict[str, list[Attempt]]
 NewWorker = Callable[[], AbstractContextManager[Worker]]
 
 
@@ -49,7 +53,9 @@ class Runner(Closing):
         # For each attempt, by id, the calls that its worker had served before it.
         self._earlier: dict[int, list[Attempt]] = {}
         self._public: list[Attempt] = []
-        self._public_by_test: dict[str, list[Attempt]] = {}
+        self._public_by_test: ByTest = {}
+        # On the public cases until the hidden ones have run, and then on all.
+        self._behaviour = Behaviour(self.task, [])
         self._failures: dict[str, Failure | None] = {}
         # By test, whether any oracle was called in its hidden cases.
         self._asking: defaultdict[str, bool] = defaultdict(bool)
@@ -71,13 +77,17 @@ class Runner(Closing):
         public = self._public_by_test = self._phase(tests, hidden=False)
         self._public = [made for each in public.values() for made in each]
         # Explained before any hidden case runs, so that none can have a bearing on them.
+        self._behaviour = self._behaviour_in(public, hidden={})
         self._failures = {t.name: self._failure(t, public.get(t.name), "") for t in tests}
 
     def run_hidden(self) -> FunctionResult:
         tests, public, failures = self.task.spec.tests, self._public_by_test, self._failures
         remaining = [t for t in tests if failures[t.name] is None and not t.waive]
+        passed = total(t.points for t in tests if t.waive or failures[t.name] is None)
+        likely_credit = self._credit(passed)
         with self._stack:
             hidden = self._phase(remaining, hidden=True)
+            self._behaviour = self._whole_behaviour(hidden)
         late = {t.name: self._hidden_failure(t, hidden.get(t.name)) for t in remaining}
         results = [
             TestResult(
@@ -91,9 +101,26 @@ class Runner(Closing):
             )
             for test in tests
         ]
+        earned = total(result.score for result in results)
         return FunctionResult(
-            self.task.name, results, summary=summary_figure(self.task, self._public)
+            self.task.name,
+            results,
+            summary=summary_figure(self.task, self._public),
+            credit=None if self._assignment.lock.public_only else self._credit(earned),
+            likely_credit=likely_credit,
+            behaviour=self._behaviour.digest,
         )
+
+    def every_attempt(self) -> ByTest:
+        """Each test's attempts at all of its cases, up to the first that ends the worker."""
+        by_test: ByTest = {test.name: [] for test in self.task.spec.tests}
+        with self._stack:
+            for hidden, test in product((False, True), self.task.spec.tests):
+                made = self._attempts(test, self._cases(test, hidden=hidden), until_wrong=False)
+                by_test[test.name] += made
+                if made and made[-1].ended_worker:
+                    break
+        return by_test
 
     def first_failure(self, test: Test, cases: list[Case]) -> Failure | None:
         with self._stack:
@@ -119,11 +146,45 @@ class Runner(Closing):
             loading=self._loading,
         )
 
-    def _phase(self, tests: list[Test], *, hidden: bool) -> dict[str, list[Attempt]]:
+    def _cases(self, test: Test, *, hidden: bool) -> list[Case]:
+        return self._assignment.cases(self.task.name, test, hidden=hidden)
+
+    def _credit(self, earned: float) -> Credit | None:
+        slips = self._assignment.spec.slips_of(self.task.spec)
+        return credit_for(self.task, slips, self._behaviour, self._public, earned)
+
+    def _behaviour_in(self, public: ByTest, hidden: ByTest) -> Behaviour:
+        names = [test.name for test in self.task.spec.tests if not test.waive]
+        made = [each for part in (public, hidden) for name in names for each in part.get(name, [])]
+        return Behaviour(self.task, made)
+
+    def _whole_behaviour(self, hidden: ByTest) -> Behaviour:
+        """Run the hidden cases that a failure made needless for the tests' points.
+
+        They come last, so that nothing which happens in them can cost a point.
+        """
+        unknown, known = Behaviour(self.task, []), self._behaviour_in(self._public_by_test, hidden)
+        if any(made.ended_worker for made in known.failed):
+            return unknown
+        if not known.failed or (self._behaviour.failed and not self._behaviour.is_telling):
+            return unknown
+        whole = {}
+        for test in (test for test in self.task.spec.tests if not test.waive):
+            done = hidden.get(test.name, [])
+            left = self._cases(test, hidden=True)[len(done) :]
+            try:
+                whole[test.name] = done + self._attempts(test, left, until_wrong=False)
+            except CheckRaised:
+                return unknown
+            if any(made.ended_worker for made in whole[test.name]):
+                return unknown
+        return self._behaviour_in(self._public_by_test, whole)
+
+    def _phase(self, tests: list[Test], *, hidden: bool) -> ByTest:
         """Each test's attempts. The tests after a timeout have no entry."""
-        by_test: dict[str, list[Attempt]] = {}
+        by_test: ByTest = {}
         for test in tests:
-            cases = self._assignment.cases(self.task.name, test, hidden=hidden)
+            cases = self._cases(test, hidden=hidden)
             # Public cases go on after a failure, because symptoms are read from them all.
             made = by_test[test.name] = self._attempts(test, cases, until_wrong=hidden)
             if made and made[-1].timed_out and not test.waive:
@@ -193,7 +254,7 @@ class Runner(Closing):
         return self.explain(shown, earlier, test.name + suffix)
 
     def _hint(self, failed: Attempt) -> Hint | None:
-        return diagnose(self.task, failed, self._public)
+        return diagnose(self.task, failed, self._public, self._behaviour)
 
     def _isolate(self, failed: Attempt) -> tuple[Attempt, list[Attempt]]:
         """The failure as it happens alone or, if it does not, with the calls that it needs."""
