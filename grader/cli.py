@@ -70,6 +70,11 @@ def main() -> None:
     help="Marks, extensions and manual points to add to those that DIR has.",
 )
 @click.option(
+    "--corrects",
+    metavar="SHEET",
+    help="The earlier sheet that --adjust corrects, or none. Needed only if the run asks.",
+)
+@click.option(
     "--reveal",
     is_flag=True,
     help="Show hidden cases and secret values in feedback while work can still earn points.",
@@ -88,6 +93,8 @@ def grade(**options: Any) -> None:
     for name in ("column", "scale", "overwrite"):
         if options[name] and not options["gradebook"]:
             raise UserError(f"--{name} needs --gradebook.")
+    if options["corrects"] and not options["adjust"]:
+        raise UserError("--corrects needs --adjust.")
     for name in ("student", "replace"):
         if options[name] and not options["submissions"]:
             raise UserError(f"--{name} needs SUBMISSIONS.")

@@ -4,7 +4,7 @@ import math
 import os
 import shlex
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -17,6 +17,7 @@ from grader.assignment.document import nearest
 from grader.assignment.folder import LOCK_FILE, SPEC_FILE, find_folder
 from grader.assignment.lockfile import DamagedLock, Lock, read_lock
 from grader.assignment.modules import Modules
+from grader.assignment.own_tests import without_own_tests
 from grader.assignment.reader import read_spec
 from grader.assignment.spec import FACTS, Function, Spec, Test, python_names
 from grader.assignment.staleness import file_digest, why_stale
@@ -42,6 +43,11 @@ class Assignment:
         return round(math.fsum(points), 6)
 
     @cached_property
+    def generated(self) -> "Assignment":
+        """The part that has cases: all of it, but for the source's own tests."""
+        return replace(self, spec=without_own_tests(self.spec)) if self.spec.own_tests else self
+
+    @cached_property
     def files(self) -> dict[str, Path]:
         """The staff's files, by the relative path at which students' code finds each."""
         return staff_files(self.folder, self.spec.files)
@@ -51,7 +57,7 @@ class Assignment:
         """Changes with anything that can change a grade or a message."""
         if self.lock.sealed_revision:
             return self.lock.sealed_revision
-        spec = msgspec.to_builtins(msgspec.structs.replace(self.spec, late=None))
+        spec = msgspec.to_builtins(msgspec.structs.replace(self.spec, late=None, allow_in_kit=[]))
         code = [file_digest(path) for _, path in sorted(self.judging_files().items())]
         return digest([spec, self.lock.checksum, code])[:8]
 
@@ -60,7 +66,9 @@ class Assignment:
         if name not in self._function_revisions:
             spec, function = self.spec, self.spec.functions[name]
             rules = [msgspec.to_builtins(function), spec.file, spec.packages, list(spec.functions)]
-            rules.append(spec.slips_of(function))
+            rules += [slips] if (slips := spec.slips_of(function)) else []
+            # Own tests share one namespace, so each may bear on any other.
+            rules += [msgspec.to_builtins(spec.own_tests)] if spec.own_tests else []
             cases = [
                 [_locked(case, function) for case in part]
                 for test in function.tests
@@ -79,6 +87,8 @@ class Assignment:
         return digest({place: file_digest(path) for place, path in self.files.items()})
 
     def cases(self, function: str, test: Test, *, hidden: bool) -> list[Case]:
+        if test.own:
+            return []
         locked = self.lock.tests[function][test.name]
         withdrawn = self.spec.functions[function].withdraw
         return [c for c in (locked.hidden if hidden else locked.public) if c.id not in withdrawn]
@@ -89,7 +99,7 @@ class Assignment:
             [f.budget, f.hints, [f.expect_of(test) for test in f.tests]]
             for f in map(self.spec.functions.__getitem__, names or self.spec.functions)
         ]
-        files = {}
+        files = staff_files(self.folder, self.spec.own_tests.files if self.spec.own_tests else [])
         for name in python_names(rules):
             modules, module, _ = self.modules.resolve(name)
             prefix = Path() if modules is self.modules else Path(modules.folder.name)
@@ -105,7 +115,7 @@ class Assignment:
 def _locked(case: Case, function: Function) -> Any:
     """A case keeps its id when a mended reference or mistake changes what goes with it."""
     facts = [case.values.get(name) for name in function.facts]
-    return [case.id, encode(case.expected, {}), encode(facts, {}), dict(case.mistakes)]
+    return [case.id, encode(case.expected, {}), encode(facts, {}), *case.mistakes.items()]
 
 
 def staff_files(folder: Path, names: Iterable[str]) -> dict[str, Path]:
@@ -136,10 +146,10 @@ def load_assignment(name_or_path: str | Path) -> Assignment:
     except DamagedLock as error:
         raise UserError(f"{error}; restore it, or delete it and {mend}") from None
     spec = read_spec(folder, lock)
-    if reason := why_stale(folder, spec, lock, staff_files(folder, spec.files)):
+    if reason := why_stale(folder, without_own_tests(spec), lock, staff_files(folder, spec.files)):
         raise UserError(f"{LOCK_FILE} is stale: {reason}; {mend}")
     assignment = Assignment(folder, spec, lock, Modules(folder, spec.source, spec.packages))
-    _check_withdrawals(assignment)
+    _check_withdrawals(assignment.generated)
     check_calls(assignment)
     return assignment
 

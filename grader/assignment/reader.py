@@ -13,6 +13,7 @@ import msgspec
 from grader.assignment.document import Document, Location, nearest, read_document
 from grader.assignment.folder import SPEC_FILE, bundled_folder, bundled_names
 from grader.assignment.lockfile import Lock
+from grader.assignment.own_tests import with_own_tests
 from grader.assignment.spec import (
     OUTCOME_NAMES,
     PYTHON_NAME,
@@ -67,7 +68,7 @@ def spec_of(document: Document, lock: Lock | None = None) -> Spec:
             raise document.error(("variables", name), f"{name} is a function too")
         spec.functions[name] = variable.as_function()
     spec.variables = {}
-    if not spec.functions:
+    if not spec.functions and not spec.own_tests:
         raise document.error(("functions",), "the file: missing the key `functions`")
     for name, function in spec.functions.items():
         if spec.source and not function.reference:
@@ -77,7 +78,7 @@ def spec_of(document: Document, lock: Lock | None = None) -> Spec:
         if name in spec.functions:
             raise document.error(("questions", name), f"{name} is a function or a variable too")
         _check_prose(document, ("questions", name, "prompt"), question.prompt)
-    return spec
+    return with_own_tests(spec, document.path.parent)
 
 
 def _read_hint_files(document: Document) -> None:
@@ -334,7 +335,9 @@ def json_schema() -> str:
     written = definitions["Function"]
     for internal in ("origin", "overrides", "variable", "secret"):
         del written["properties"][internal]
-    del definitions["Expect"]["properties"]["call"]
+    del definitions["Expect"]["properties"]["call"], definitions["Test"]["properties"]["own"]
+    for internal in ("pieces", "locked", "seed", "seed_variable"):
+        del definitions["OwnTests"]["properties"][internal]
     hint, file = written["properties"]["hints"]["items"], {"type": "string"}
     for owner in (written, definitions["Variable"]):
         owner["properties"]["hints"] = {

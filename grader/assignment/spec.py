@@ -10,13 +10,16 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
+from grader.source.own_tests import OwnTests
+
 # module:function, which in a borrowed function has its assignment's name and a slash in front.
 PYTHON_NAME = re.compile(r"(?:([\w-]+)/)?([A-Za-z_][\w.]*):([A-Za-z_]\w*)")
 
 # What checks and symptoms can use beside a case's values.
 OUTCOME_NAMES = ("result", "expected", "trace", "passed", "raised")
 
-_PROSE = ("title", "introduction", "prompt", "promises", "erratum", "name", "say", "seed", "rubric")
+_PROSE = {"title", "introduction", "prompt", "promises", "erratum", "name", "say", "rubric"}
+_NO_PYTHON = {*_PROSE, "seed", "allow_in_kit"}
 
 # What strategies know of a case's answer.
 FACTS = ("answer", "because", "witness", "x_star", "f_star")
@@ -82,6 +85,8 @@ class Test(Section):
     call: str = ""
     # Gives everyone the points.
     waive: bool = False
+    # Set by ``own_tests``: it is one of the source's own tests, and has no cases.
+    own: bool = False
 
     @property
     def entries(self) -> list[dict[str, Any]]:
@@ -201,6 +206,7 @@ class Spec(Section):
     questions: dict[str, Question] = {}
     # A notebook or script with solution markers: the reference and, stripped, the starter.
     source: str = ""
+    own_tests: OwnTests | None = None
     # The staff's modules, data and folders, which students' code may read.
     files: list[str] = []
     file: Annotated[str, Meta(pattern=r"^[A-Za-z_]\w*\.py$")] = "solution.py"
@@ -212,6 +218,8 @@ class Spec(Section):
         "after_published"
     )
     late: Late | None = None
+    # What the gate would stop, and is meant: each entry as its message spells it.
+    allow_in_kit: list[str] = []
     # The share of a function's points for an answer that is right but for its form.
     slips: Share = 0.0
 
@@ -222,7 +230,7 @@ class Spec(Section):
 def python_names(data: Any) -> set[str]:
     """Every module:function in some part of a Spec, but for its prose."""
     if isinstance(data, Struct):
-        data = [value for key, value in structs.asdict(data).items() if key not in _PROSE]
+        data = [value for key, value in structs.asdict(data).items() if key not in _NO_PYTHON]
     if isinstance(data, dict):
         data = [*data, *data.values()]
     if isinstance(data, list):

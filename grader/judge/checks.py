@@ -111,7 +111,7 @@ def _close(result: Any, expected: Any, closeness: Closeness, steps: bool, what: 
     if not wrong.any():
         return
     allowed = f"a difference of {allowance(expected, rtol, atol):.2g}"
-    details = {}
+    details, index = {}, None
     headline = f"{what} is not the right value"
     if np.ndim(expected) > 1 or np.size(expected) > 8:
         index = int(np.argwhere(wrong)[0][0])
@@ -122,7 +122,9 @@ def _close(result: Any, expected: Any, closeness: Closeness, steps: bool, what: 
             details["step from"] = expected[index - 1]
         result, expected = result[index], expected[index]
     yours, right = show_apart(result, expected)
-    raise Wrong(headline, **details, yours=yours, expected=right, allowed=allowed)
+    error = Wrong(headline, **details, yours=yours, expected=right, allowed=allowed)
+    error.row = index
+    raise error
 
 
 def _plainly_close(result: Any, expected: Any, rtol: float, atol: float) -> bool:

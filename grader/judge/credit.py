@@ -5,8 +5,12 @@ from collections.abc import Sequence
 from grader.assignment.spec import Hint
 from grader.judge.attempt import Attempt, Task
 from grader.judge.behaviour import Behaviour
+from grader.judge.checks import tolerances
 from grader.judge.grade import Credit, total
 from grader.judge.hints import by_symptom
+
+# A tolerance this wide is meant for more than rounding.
+_APPROXIMATE = 1e-5
 
 
 def credit_for(
@@ -15,7 +19,7 @@ def credit_for(
     """Return the credit for this behaviour, if it is more than the tests have ``earned``."""
     if not behaviour.is_telling:
         return None
-    if hint := credited_hint(task, behaviour, public):
+    if hint := _credited_hint(task, behaviour, public):
         share, why = hint.credit or 0.0, f'behaves as a known mistake ("{hint.name}")'
     elif slips and behaviour.related and behaviour.related.is_slip:
         share, why = slips, f"is right but for its form ({behaviour.related.name})"
@@ -27,26 +31,33 @@ def credit_for(
     return Credit(points, reason) if points > earned else None
 
 
-def credited_hint(task: Task, behaviour: Behaviour, public: Sequence[Attempt]) -> Hint | None:
+def _credited_hint(task: Task, behaviour: Behaviour, public: Sequence[Attempt]) -> Hint | None:
     """Of the hints whose mistakes the answer behaves as, the one with the least credit."""
     credited = [hint for hint in task.spec.hints if hint.credit is not None]
     matching = [hint for hint in credited if behaviour.mistakes.intersection(hint.mistakes)]
     if not behaviour.mistakes:
-        matching = [hint for hint in credited if _is_a_variant(task, hint, behaviour, public)]
+        matching = [hint for hint in credited if is_a_variant(task, hint, behaviour, public)]
     return min(matching, key=lambda hint: hint.credit or 0.0, default=None)
 
 
-def _is_a_variant(task: Task, hint: Hint, behaviour: Behaviour, public: Sequence[Attempt]) -> bool:
+def is_a_variant(task: Task, hint: Hint, behaviour: Behaviour, public: Sequence[Attempt]) -> bool:
     """Where any method is right, two answers with one mistake seldom give the same values.
 
     There it is enough to show the mistake's symptom on every failed case, and to fail no other
-    cases than it does. The same goes for a verdict, which rounding or chance can tip.
+    cases than it does.
     """
     failed = behaviour.failed
-    is_free = all(not made.expect.reference or type(made.case.expected) is bool for made in failed)
     return (
-        is_free
+        bool(failed)
+        and all(map(_leaves_the_method_free, failed))
         and bool(hint.when or hint.always)
         and any(all(name in made.case.mistakes for made in failed) for name in hint.mistakes)
         and all(by_symptom(task, made, public) is hint for made in failed)
     )
+
+
+def _leaves_the_method_free(made: Attempt) -> bool:
+    """It does if it asks for a property, for a verdict, or for an approximation."""
+    if made.expect.reference is None or isinstance(made.case.expected, bool):
+        return True
+    return max(tolerances(made.expect.reference)) >= _APPROXIMATE

@@ -8,10 +8,10 @@ from msgspec import Struct
 
 
 class Series(Struct, frozen=True):
-    """Finite points to draw, joined by a line or not."""
+    """Finite points to draw, joined by a line or not. A mark is one, with its label beside it."""
 
     label: str
-    role: Literal["yours", "right", "bound", "function"]
+    role: Literal["yours", "right", "bound", "function", "mark"]
     x: list[float]
     y: list[float]
     joined: bool = True
@@ -53,6 +53,8 @@ class Failure(Struct, frozen=True):
     package: str = ""
     # Where an earlier definition stands, if the last one did not load.
     earlier_definition: str = ""
+    # The points that one of nbgrader's cells gives in spite of it.
+    earned: float = 0.0
     # What the student called it, if the graded name is missing and this one is nearly it.
     near_name: str = ""
     # The student's own module that the code imports, and that was not handed in.
@@ -82,7 +84,7 @@ class TestResult(Struct, frozen=True):
 
     @property
     def score(self) -> float:
-        return self.points if self.waived or self.failure is None else 0.0
+        return self.points if self.waived or self.failure is None else self.failure.earned
 
 
 class Definition(Struct, frozen=True):
@@ -109,6 +111,8 @@ class FunctionResult(Struct, frozen=True):
     # Drawn from public cases only.
     summary: Figure | None = None
     definition: Definition | None = None
+    # The student's own functions and classes that it uses.
+    helpers: list[Definition] = []
     # Why the grader could not judge this function, whose score is then left open, and the
     # traceback, which may quote a hidden case and so is for the instructor alone.
     fault: str = ""

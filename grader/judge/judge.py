@@ -1,9 +1,8 @@
 """The one judge behind pytest, notebooks, a class's run and Gradescope."""
 
-import traceback
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import Any, Protocol
 
@@ -11,25 +10,18 @@ from msgspec.structs import replace
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
-from grader.assignment.spec import Function, Test
+from grader.assignment.spec import Test
 from grader.errors import GraderFault
-from grader.judge.attempt import CheckRaised, Worker
-from grader.judge.grade import Failure, FunctionResult, Grade, TestResult
+from grader.judge.attempt import Worker
+from grader.judge.grade import Failure, FunctionResult, Grade
+from grader.judge.loads import LoadedProgram, Session, better_of
+from grader.judge.own_tests import OwnTesting
 from grader.judge.runner import Runner
-from grader.judge.unloaded import notes, unloaded_result, with_origin
-from grader.sandbox import connection
-from grader.sandbox import session as sandboxed
+from grader.judge.unloaded import notes, with_origin
 from grader.sandbox.in_process import InProcess, InProcessWorker
 from grader.sandbox.loading import Loading
 from grader.source.program import Program
 from grader.submission.answer import asked_by
-
-
-class Session(Protocol):
-    @property
-    def loading(self) -> Loading: ...
-
-    def worker(self, function: str, forbidden: Sequence[str]) -> AbstractContextManager[Worker]: ...
 
 
 class Host(Protocol):
@@ -41,104 +33,62 @@ class Host(Protocol):
 
 
 class Grading:
-    """One submission, graded a function at a time and each at most once.
+    """One submission, graded a function at a time. ``load(whole)`` loads it, in either way."""
 
-    ``home`` is the module from which examples import its functions, if any.
-    """
+    def __init__(
+        self,
+        assignment: Assignment,
+        load: Callable[[bool], LoadedProgram],
+        own: OwnTesting | None = None,
+    ) -> None:
+        self._assignment, self._own = assignment, own
+        self._load = cache(load)
+        self._first = self._load(False)
 
-    def __init__(self, assignment: Assignment, session: Session, home: str) -> None:
-        self._home = home
-        self._assignment = assignment
-        self._session = session
-        self._results: dict[str, FunctionResult] = {}
+    def defines(self, name: str) -> bool:
+        return self._shown_load(name).loading.functions[name] == "defined"
 
     def runner(self, name: str) -> Runner:
-        forbidden = self._assignment.spec.functions[name].forbid
-        new_worker = partial(self._session.worker, name, forbidden)
-        return Runner(self._assignment, name, new_worker, self._session.loading, self._home)
+        return self._shown_load(name).runner(name)
 
     def function(self, name: str) -> FunctionResult:
-        return with_origin(self._result(name), self._session.loading, self._result)
+        if self._own and name not in self._assignment.generated.spec.functions:
+            return self._own.result(name)
+        result = with_origin(self._result(name), self._shown_load(name).loading, self._result)
+        return self._own.added_to(result) if self._own else result
 
     def _result(self, name: str) -> FunctionResult:
-        if name not in self._results:
-            if self._session.loading.functions[name] != "defined":
-                self._results[name] = self._unwritten(name)
-            else:
-                try:
-                    self._results[name] = self.runner(name).run()
-                except CheckRaised as fault:
-                    self._results[name] = self._left_open(name, fault)
-                except GraderFault:
-                    # An overloaded machine may have recovered; a second fault stands.
-                    self._results[name] = self.runner(name).run()
-        return self._results[name]
+        first = self._first.result(name)
+        if name not in self._first.loading.skipped or first.fault or first.score >= first.max_score:
+            return first
+        return better_of(first, self._load(True).result(name))
+
+    def _shown_load(self, name: str) -> LoadedProgram:
+        is_whole = name in self._first.loading.skipped and self._result(name).top_to_bottom
+        return self._load(is_whole)
 
     def first_failure(self, name: str, test: Test, cases: list[Case]) -> Failure | None:
         """Run just these cases, up to the first that fails. Gives no points."""
-        if self._session.loading.functions[name] != "defined":
-            return self._unwritten(name).tests[0].failure
-        return self.runner(name).first_failure(test, cases)
+        if self._own and test.own:
+            return next(t.failure for t in self._own.result(name).tests if t.name == test.name)
+        if self._first.loading.functions[name] != "defined":
+            return self._first.result(name).tests[0].failure
+        return self._first.runner(name).first_failure(test, cases)
 
     def grade(self, names: Iterable[str] | None = None) -> Grade:
-        spec, loading = self._assignment.spec, self._session.loading
+        spec, loading = self._assignment.spec, self._first.loading
         names = list(spec.functions if names is None else names)
         # After a fault, the functions that are left are run one by one, which says whose it is.
         with suppress(GraderFault):
-            self._run_together(names)
+            self._first.run_together(names)
         return Grade(
             title=spec.title,
             revision=self._assignment.revision,
             functions=list(map(self.function, names)),
-            notes=notes(loading),
+            notes=self._own.notes if self._own else notes(loading),
             printed=loading.printed,
             public_only=self._assignment.lock.public_only,
         )
-
-    def _run_together(self, names: list[str]) -> None:
-        """Serve the functions of a program that keeps no state from one worker, and not several.
-
-        Every public case runs before any hidden one.
-        """
-        functions, states = self._assignment.spec.functions, self._session.loading.functions
-        names = [
-            name
-            for name in names
-            if states[name] == "defined"
-            and name not in self._results
-            and _may_share(functions[name])
-        ]
-        if len(names) < 2 or not isinstance(self._session, sandboxed.Session):
-            return
-        with ExitStack() as stack:
-            worker = stack.enter_context(self._session.worker(names[0]))
-            if not isinstance(worker, connection.Worker):
-                return
-            sharing = names if worker.is_stateless else names[:1]
-            runners = [stack.enter_context(self.runner(name)) for name in sharing]
-            for runner in runners:
-                runner.borrow(worker)
-                runner.run_public()
-            for runner in runners:
-                self._results[runner.task.name] = runner.run_hidden()
-
-    def _left_open(self, name: str, fault: CheckRaised) -> FunctionResult:
-        failure = Failure(f"not graded, through no fault of yours: {fault}")
-        tests = self._assignment.spec.functions[name].tests
-        return FunctionResult(
-            name,
-            [TestResult(test.name, test.points, failure, waived=test.waive) for test in tests],
-            fault=str(fault),
-            fault_traceback="".join(traceback.format_exception(fault.__cause__)),
-        )
-
-    def _unwritten(self, name: str) -> FunctionResult:
-        return unloaded_result(name, self._assignment.spec.functions[name], self._session.loading)
-
-
-def _may_share(function: Function) -> bool:
-    """What is forbidden is fixed when a worker loads, and an author's call may keep state."""
-    return not function.forbid and not any(test.call for test in function.tests)
 
 
 class Judge:
@@ -154,20 +104,28 @@ class Judge:
 
         A definition that is just as the starter has it is "not started", unless ``runs_starter``.
         """
-        spec = self._assignment.spec
+        spec, generated = self._assignment.spec, self._assignment.generated
         module = spec.file.removesuffix(".py")
+        home = "" if program.is_notebook else home or module
         asked = asked_by(self._assignment)
         starter = () if runs_starter else asked.starter
         program = replace(program, variables=asked.variables, starter=starter)
-        with self._host.open(program, module, list(spec.functions)) as session:
-            yield Grading(self._assignment, session, "" if program.is_notebook else home or module)
+        own = OwnTesting(self._assignment, program, self._host) if spec.own_tests else None
+
+        def load(sessions: ExitStack, whole: bool) -> LoadedProgram:
+            names = list(generated.spec.functions)
+            opening = self._host.open(replace(program, whole=whole), module, names)
+            return LoadedProgram(generated, sessions.enter_context(opening), home)
+
+        with ExitStack() as sessions:
+            yield Grading(self._assignment, partial(load, sessions), own)
 
     def grade(self, program: Program) -> Grade:
         with self.begin(program) as grading:
             return grading.grade()
 
 
-class _Session:
+class _CallablesSession:
     def __init__(self, functions: Mapping[str, Callable[..., Any]], folder: Path) -> None:
         self._host = InProcess(folder=folder)
         self._functions = functions
@@ -180,15 +138,14 @@ class _Session:
 def callable_grading(
     assignment: Assignment, functions: Mapping[str, Callable[..., Any]]
 ) -> Grading:
-    session = _Session(functions, assignment.folder)
-    return Grading(assignment, session, assignment.spec.file.removesuffix(".py"))
+    """Grade trusted functions that are already loaded, on the tests that have cases."""
+    session = _CallablesSession(functions, assignment.folder)
+    module = assignment.spec.file.removesuffix(".py")
+    loaded = LoadedProgram(assignment.generated, session, module)
+    return Grading(assignment.generated, lambda whole: loaded)
 
 
 def reference_grading(assignment: Assignment) -> Grading:
-    modules, functions = assignment.modules, assignment.spec.functions
+    modules, functions = assignment.modules, assignment.generated.spec.functions
     loaded = {name: modules.value(spec.reference) for name, spec in functions.items()}
     return callable_grading(assignment, loaded)
-
-
-def constant_worker(constant: object) -> Worker:
-    return InProcessWorker(lambda *arguments, **keywords: constant)

@@ -152,10 +152,10 @@ def _order_of(item: Any) -> tuple[int, Any]:
 
 
 def _with_its_sign(axis: int | None) -> Undo:
-    def undo(result: Any, expected: Any) -> Numbers:
+    def undo(result: Any, expected: Any) -> Any:
         result, expected = _vectors(result, expected, axis)
         is_opposed = (result * expected).sum(axis=axis, keepdims=True) < 0
-        return np.where(is_opposed, -result, result).reshape(result.shape)
+        return np.where(is_opposed, -result, result)
 
     return undo
 

@@ -35,6 +35,8 @@ class Wrong(Exception):
     """
 
     problem: Problem = "value"
+    # The first wrong row, if the headline names one.
+    row: int | None = None
 
     def __init__(self, headline: str, /, **details: Any) -> None:
         super().__init__(headline)
