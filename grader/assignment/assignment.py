@@ -74,6 +74,8 @@ class Assignment:
                 for test in function.tests
                 for part in (self.cases(name, test, hidden=h) for h in (False, True))
             ]
+            locked = self.lock.tests.get(name, {})
+            rules += [title for title, test in locked.items() if test.reference_asks]
             code = [file_digest(path) for _, path in sorted(self.judging_files([name]).items())]
             self._function_revisions[name] = digest([rules, cases, code, self._files_digest])
         return self._function_revisions[name]
