@@ -24,10 +24,11 @@ from grader.assignment.document import nearest
 from grader.assignment.folder import bundled_folder, bundled_root
 from grader.assignment.spec import PYTHON_NAME
 from grader.errors import UserError
-from grader.source.execution import load
 from grader.source.inert import BUILTINS, inert_module
 from grader.source.lab import Lab
 from grader.source.placeholders import starter_cells
+from grader.source.plan import load_trusted
+from grader.source.program import Program
 
 # Where a kit or an autograder keeps the code cells of a starter that came from a source.
 STARTER_FILE = "starter.json"
@@ -148,9 +149,10 @@ class Modules:
         if name not in lab.names:
             raise AttributeError(name)
         names = self.namespace(f"reference_{name}")
+        program = Program(tuple(lab.solved), is_notebook=True, variables=(*lab.variables([name]),))
         try:
             with self.inside(), redirect_stdout(io.StringIO()):
-                load(lab.solved, [name], names, variables=lab.variables([name]))
+                load_trusted(program, name, names)
         except Exception as error:
             frames = traceback.extract_tb(error.__traceback__)
             places = [f"{f.filename}, line {f.lineno}" for f in frames if lab.holds(f.filename)]

@@ -44,6 +44,8 @@ class Origin(Struct, frozen=True):
     last_line: int = 0
     # The other graded names that it uses.
     uses: tuple[str, ...] = ()
+    # The label, first line and last line of each other function or class that it uses.
+    helpers: tuple[tuple[str, int, int], ...] = ()
     # The places of a definition before the last, and of one that the top level does not make.
     earlier: str = ""
     out_of_reach: str = ""
@@ -65,6 +67,8 @@ class Loading(Struct, frozen=True):
     # The names for which something was left out or passed over that could matter, so that the
     # program, loaded ``whole``, might do better.
     skipped: tuple[str, ...] = ()
+    # If a graded name has no answer: the student's other names, a function's with its parameters.
+    other_names: dict[str, tuple[str, ...] | None] = {}
 
     def tidied(self, tidy: Callable[[str], str]) -> "Loading":
         """Bound all that a worker wrote here, and pass each text through ``tidy``."""
@@ -78,6 +82,10 @@ class Loading(Struct, frozen=True):
                 origin,
                 label=tidy(origin.label),
                 uses=tuple(other for other in self.functions if other in origin.uses),
+                helpers=tuple(
+                    (tidy(label), first, last)
+                    for label, first, last in origin.helpers[: limits.HELPERS_SHOWN]
+                ),
                 earlier=tidy(origin.earlier),
                 out_of_reach=tidy(origin.out_of_reach),
             )
@@ -90,6 +98,7 @@ class Loading(Struct, frozen=True):
             origins=origins,
             skipped=tuple(name for name in self.functions if name in self.skipped),
             reused={tidy(name): tidy(self.reused[name]) for name in sorted(self.reused)[:most]},
+            other_names={tidy(name): self.other_names[name] for name in [*self.other_names][:most]},
             other_errors=tuple(map(tidy, self.other_errors[:most])),
         )
 

@@ -1,7 +1,7 @@
 """How a top-level statement binds each name: for good, in a branch, or only to try it out."""
 
 import ast
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from enum import IntEnum
 
 from grader.source.scope import RESULT, Scope, path_of, scope_of, target_names
@@ -80,13 +80,13 @@ class _Loop:
         self._add([node], [])
 
     def bindings(self) -> dict[str, How]:
-        steering = _reached(self._steering, self._sources)
+        steering = reachable(self._steering, self._sources)
         builds = {name for name in self._carried if name in steering or not self._is_step(name)}
         made_from: dict[str, set[str]] = {}
         for name, sources in self._sources.items():
             for source in sources:
                 made_from.setdefault(source, set()).add(name)
-        results = _reached(builds, made_from)
+        results = reachable(builds, made_from)
         return {name: self._how(name, results, steering) for name in self._bound}
 
     def _how(self, name: str, results: set[str], steering: set[str]) -> How:
@@ -98,8 +98,8 @@ class _Loop:
         return How.STEPPED if may_be_result else How.BORROWED
 
     def _is_step(self, name: str) -> bool:
-        """Whether it only moves by plain arithmetic, as in `tol *= 10` or `total += i`."""
-        others = (self._sources[name] & self._bound) - self._targets - {name}
+        """Whether it only moves by plain arithmetic, as in `tol *= 10`. `total += i` is a sum."""
+        others = (self._sources[name] & self._bound) - {name}
         return name not in self._computed and not others
 
     def _add(self, block: Sequence[ast.stmt], conditions: list[ast.expr]) -> None:
@@ -135,7 +135,7 @@ class _Loop:
                 self._guards.setdefault(name, set()).update(*map(_names, conditions))
 
 
-def _reached(names: set[str], links: dict[str, set[str]]) -> set[str]:
+def reachable(names: Iterable[str], links: Mapping[str, Iterable[str]]) -> set[str]:
     found, waiting = set[str](), list(names)
     while waiting:
         if (name := waiting.pop()) not in found:

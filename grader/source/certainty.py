@@ -10,8 +10,9 @@ from collections.abc import Collection, Mapping
 
 from grader.source import inert
 from grader.source.bindings import assigned_values, is_scalar
-from grader.source.effects import FILES, is_plain_function
-from grader.source.needs import Module, Needs, is_star
+from grader.source.effects import FILES
+from grader.source.module import Module
+from grader.source.needs import Needs
 from grader.source.scope import imported_as
 from grader.source.statements import Statement, imported_roots
 
@@ -54,7 +55,7 @@ def is_certain(modules: Mapping[str, Module], needs: Mapping[str, Needs]) -> boo
 def _is_fixed(name: str, module: Module, run: Collection[int]) -> bool:
     """Whether the name ends as a library, a function or a constant, whatever else is run."""
     statements = module.statements
-    if name == FILES or any(name in b.scope.binds for s in statements for b in s.scope.bodies):
+    if name == FILES or any(name in b.binds for s in statements for b in s.scope.bodies):
         return False
     binders = [position for position, each in enumerate(statements) if name in each.binds]
     if not binders:
@@ -69,10 +70,9 @@ def _declares(statement: Statement) -> bool:
     """Whether it only names things that no call can change."""
     match statement.node:
         case ast.Import() | ast.ImportFrom():
-            return not is_star(statement)
-        case ast.FunctionDef(args=arguments) | ast.Assign(value=ast.Lambda(args=arguments)):
-            defaults = [*arguments.defaults, *filter(None, arguments.kw_defaults)]
-            return is_plain_function(statement) and all(map(is_scalar, defaults))
+            return not statement.is_star
+        case ast.FunctionDef() | ast.Assign([ast.Name()], ast.Lambda()):
+            return not (statement.scope.makes_objects or statement.scope.reads)
     values = assigned_values(statement.node)
     is_assignment = bool(values) and values.keys() == statement.binds.keys()
     return is_assignment and not statement.scope.stores and all(map(is_scalar, values.values()))
@@ -104,5 +104,5 @@ def _may_reach(looked_up: set[str], run: list[Statement], left_out: list[Stateme
 
 def _imports_one_of(statement: Statement, names: set[str]) -> bool:
     if isinstance(statement.node, ast.Import | ast.ImportFrom):
-        return is_star(statement) or imported_as(statement.node.names[0]) in names
+        return statement.is_star or imported_as(statement.node.names[0]) in names
     return bool(statement.scope.imports)

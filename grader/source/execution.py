@@ -1,4 +1,4 @@
-"""Needed statements compiled as steps, and the namespace in which they run one by one."""
+"""Statements compiled as steps, and the namespace in which they run one by one."""
 
 import __future__
 
@@ -6,18 +6,21 @@ import ast
 import builtins
 import linecache
 import warnings
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Collection, Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
 from inspect import CO_COROUTINE
+from traceback import clear_frames
 from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from grader.source import effects
 from grader.source.bindings import How
+from grader.source.effects import SETTINGS, effects_of
 from grader.source.inert import Inert
 from grader.source.lines import source_lines
-from grader.source.needs import Module, Needs, is_star
+from grader.source.module import Module
 from grader.source.program import Source
-from grader.source.statements import COMPILE_ERRORS, Statement, describe, statements_of
+from grader.source.statements import COMPILE_ERRORS, Statement, describe
 
 # No annotation is evaluated, so none can fail.
 _FLAGS = __future__.annotations.compiler_flag | ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
@@ -48,6 +51,8 @@ class Step(NamedTuple):
     is_declaration: bool = False
     # Its failure is worth telling only to someone who then misses one of its names.
     is_optional: bool = False
+    # How far from sure it is that it is needed, as a ``Doubt``.
+    doubt: int = 0
 
 
 def plain_step(statement: Statement) -> Step:
@@ -71,16 +76,16 @@ def plain_step(statement: Statement) -> Step:
         code=code,
         error=error,
         may_take_long=statement.scope.may_take_long,
-        is_declaration=effects.is_definition(statement) or How.IMPORTED in statement.binds.values(),
+        is_declaration=statement.is_definition or How.IMPORTED in statement.binds.values(),
     )
 
 
-def compile_step(module: Module, position: int, starred: Iterable[str] = ()) -> Step:
+def sliced_step(module: Module, position: int, starred: Iterable[str]) -> Step:
     """Return a step that also follows the rules for reused names."""
     statement = module.statements[position]
     hows = {name: module.how(position, name) for name in statement.binds}
     star = None
-    if isinstance(statement.node, ast.ImportFrom) and is_star(statement):
+    if isinstance(statement.node, ast.ImportFrom) and statement.is_star:
         star = statement.node.module or "", statement.node.level
     return plain_step(statement)._replace(
         binds=(*hows, *sorted(starred)),
@@ -93,7 +98,7 @@ def compile_step(module: Module, position: int, starred: Iterable[str] = ()) -> 
         star=star,
         is_optional=bool(star)
         or (statement.is_spare and How.IMPORTED in hows.values())
-        or position in module.changers(effects.SETTINGS, None),
+        or position in effects_of(module, "").changers.get(SETTINGS, ()),
     )
 
 
@@ -111,55 +116,94 @@ def _line_text(statement: Statement, line: int) -> str:
     return "".join(statement.text.split("\n")[index : index + 1]).strip()[:_SHOWN_CHARACTERS]
 
 
+class NotRun(Exception):
+    """Raised in place of running a step. Its message says why."""
+
+
+# Encloses the running of the step at a position.
+Guard = Callable[[int], AbstractContextManager[object]]
+
+
 class Namespace:
     """A module's globals, in which a later reuse of a name does not undo an answer.
 
-    ``functions`` are the names that will be used as functions once the last step has run.
+    Once the last step has run, calls will use the names of ``functions`` and ``containers`` so.
     """
 
-    def __init__(self, values: dict[str, Any], functions: Collection[str]) -> None:
+    def __init__(
+        self, values: dict[str, Any], functions: Collection[str], containers: Collection[str]
+    ) -> None:
         self.values = values
         # The step that gave each name its value, and the one that took a function's name.
         self.origins: dict[str, Step] = {}
         self.reused: dict[str, Step] = {}
-        self._functions = functions
+        self._functions, self._containers = functions, containers
         self._displaced: dict[str, Any] = {}
 
-    def run(self, step: Step) -> None:
-        # A call may assign to any name.
-        watched = (*step.binds, *self._functions) if step.may_take_long else step.binds
-        before = {name: self.values.get(name, _UNBOUND) for name in watched}
-        try:
-            self._execute(step)
-        except BaseException:
-            self.abandon(step)
-            raise
-        finally:
-            for name, old in before.items():
-                self._settle(name, old, step)
+    def load(
+        self,
+        steps: Mapping[int, Step],
+        guard: Guard = nullcontext,
+        fatal: tuple[type[BaseException], ...] = (KeyboardInterrupt,),
+        *,
+        as_written: bool = False,
+    ) -> dict[int, BaseException]:
+        """Run the steps, and return by position what those that failed raised, unless ``fatal``.
 
-    def abandon(self, step: Step) -> None:
-        for name in step.defines:
-            self.values.pop(name, None)
-            self._displaced.pop(name, None)
-
-    def in_order(self, steps: Sequence[Step], missed: dict[int, str]) -> Iterator[int]:
-        """Yield each step's index, and then again those that ``missed`` a name that came later.
-
-        A notebook's cells are often run in another order than they stand in.
+        One that only might be needed must not leave things half done. So if such a step fails,
+        all starts again without it.
         """
-        yield from range(len(steps))
-        for index, name in list(missed.items()):
-            if name in self.values and not any(each in self.values for each in steps[index].binds):
-                del missed[index]
-                yield index
-
-    def finish(self) -> None:
+        initial = dict(self.values)
+        dropped: dict[int, BaseException] = {}
+        while True:
+            left = {position: step for position, step in steps.items() if position not in dropped}
+            errors = self._run_all(left, guard, fatal)
+            for position in [] if as_written else list(errors):
+                if self._came_too_early(steps[position], errors[position]):
+                    del errors[position]
+                    errors |= self._run_all({position: steps[position]}, guard, fatal)
+            spoilers = {p: error for p, error in errors.items() if _may_spoil(steps[p], error)}
+            if not spoilers:
+                break
+            dropped |= spoilers
+            for record in self.values, self.origins, self.reused, self._displaced:
+                record.clear()
+            self.values.update(initial)
         for name, old in self._displaced.items():
             if old is _UNBOUND:
                 self.values.pop(name, None)
             else:
                 self.values[name] = old
+        return dict(sorted((errors | dropped).items()))
+
+    def _run_all(
+        self, steps: Mapping[int, Step], guard: Guard, fatal: tuple[type[BaseException], ...]
+    ) -> dict[int, BaseException]:
+        errors = {}
+        for position, step in steps.items():
+            # A call may assign to any name.
+            watched = (*step.binds, *self._functions) if step.may_take_long else step.binds
+            before = {name: self.values.get(name, _UNBOUND) for name in watched}
+            try:
+                with guard(position):
+                    self._execute(step)
+            except fatal:
+                raise
+            except BaseException as error:
+                # Its frames would keep their memory.
+                clear_frames(error.__traceback__)
+                errors[position] = error
+                for name in step.defines:
+                    self.values.pop(name, None)
+                    self._displaced.pop(name, None)
+            for name, old in before.items():
+                self._settle(name, old, step)
+        return errors
+
+    def _came_too_early(self, step: Step, error: BaseException) -> bool:
+        """A notebook's cells are often run in another order than they stand in."""
+        is_found = missing_name(error, step) in self.values
+        return is_found and not any(name in self.values for name in step.binds)
 
     def _execute(self, step: Step) -> None:
         if step.star:
@@ -187,23 +231,40 @@ class Namespace:
             return
         origin = self.origins.get(name)
         had_value = origin is not None and name not in (*origin.borrows, *origin.stubs)
-        was_function = _is_function(vars(builtins).get(name) if old is _UNBOUND else old)
+        was_wanted = self._is_as_wanted(name, vars(builtins).get(name) if old is _UNBOUND else old)
         # A widget's stand-in can be called, though the widget cannot.
         is_widget = isinstance(new, Inert) and not isinstance(old, Inert)
-        is_function = _is_function(new) and (name in step.defines or not is_widget)
+        is_wanted = self._is_as_wanted(name, new) and (name in step.defines or not is_widget)
         if name in step.borrows and had_value and old is not _UNBOUND:
             self.values[name] = old
-        elif name in self._functions and not is_function and was_function:
+        elif was_wanted and not is_wanted:
             self._displaced.setdefault(name, old)
             self.reused.setdefault(name, step)
-        elif name not in self._displaced or is_function:
+        elif name not in self._displaced or is_wanted:
             self._displaced.pop(name, None)
             self.reused.pop(name, None)
             self.origins[name] = step
 
+    def _is_as_wanted(self, name: str, value: object) -> bool:
+        """Whether it is the function or the container that calls will take the name for."""
+        if name in self._functions:
+            return callable(value) or isinstance(value, ModuleType)
+        return name in self._containers and isinstance(value, list | dict | set | deque)
 
-def _is_function(value: object) -> bool:
-    return callable(value) or isinstance(value, ModuleType)
+
+def _may_spoil(step: Step, error: BaseException) -> bool:
+    has_begun = not (step.error or step.is_declaration or isinstance(error, NotRun))
+    return bool(step.doubt) and has_begun
+
+
+def missing_name(error: BaseException, step: Step) -> str:
+    """The name whose absence, here or in an imported module, made the step fail."""
+    if isinstance(error, NameError | AttributeError) and isinstance(error.name, str):
+        return error.name
+    if type(error) is ImportError and step.code:
+        # The code of `from module import name` spells the module, and then the name.
+        return "".join(step.code.co_names[1:2])
+    return ""
 
 
 def remember(sources: Iterable[Source]) -> None:
@@ -211,38 +272,3 @@ def remember(sources: Iterable[Source]) -> None:
     for source in sources:
         lines = [f"{line}\n" for line in source_lines(source.text)]
         linecache.cache[source.label] = (len(source.text), None, lines, source.label)
-
-
-def load(
-    sources: Sequence[Source],
-    names: Collection[str],
-    values: dict[str, Any],
-    variables: Collection[str] = (),
-) -> None:
-    """Run in ``values`` what these names of trusted code need, by the rules that students get.
-
-    If a statement fails and a name is then missing, the first error is raised.
-    """
-    wanted = {*names, *variables}
-    module = Module(statements_of(sources), wanted, variables)
-    needs = Needs(module)
-    needs.want(wanted)
-    steps = [compile_step(module, p, needs.starred.get(p, ())) for p in sorted(needs.positions)]
-    namespace = Namespace(values, {use.name for use in needs.final_uses if use.as_function})
-    remember(sources)
-    missed: dict[int, str] = {}
-    errors: dict[int, Exception] = {}
-    for index in namespace.in_order(steps, missed):
-        errors.pop(index, None)
-        try:
-            namespace.run(steps[index])
-        except Exception as error:
-            errors[index] = error
-            if isinstance(error, NameError) and error.name:
-                missed[index] = error.name
-    namespace.finish()
-    looked_up = {use.name for use in needs.final_uses}
-    for index, failure in errors.items():
-        lost = {name for name in steps[index].binds if name not in values}
-        if not wanted <= values.keys() or (lost & looked_up and not steps[index].star):
-            raise failure

@@ -10,8 +10,7 @@ import warnings
 from collections.abc import Collection
 
 from grader.source.bindings import How, is_scalar
-from grader.source.effects import is_plain_function
-from grader.source.needs import Module
+from grader.source.module import Module
 from grader.source.program import Source
 from grader.source.statements import COMPILE_ERRORS, Statement, imported_roots
 
@@ -63,7 +62,7 @@ def _is_harmless(statement: Statement) -> bool:
             return True
         case ast.Assign(value=value) if not statement.scope.stores and is_scalar(value):
             return True
-    return is_plain_function(statement) and not statement.scope.reads
+    return statement.parameters is not None and not statement.scope.reads
 
 
 def _reads_ahead(module: Module, position: int) -> bool:

@@ -8,8 +8,8 @@ from functools import cached_property, lru_cache
 from typing import NamedTuple
 
 from grader.source.bindings import How, assigned_values, holds_placeholder, is_data
-from grader.source.effects import is_definition
-from grader.source.needs import Module, Needs, needed
+from grader.source.module import Module
+from grader.source.needs import Doubt, Needs, needed
 from grader.source.program import Program, Source
 from grader.source.scope import imported_as
 from grader.source.statements import Statement, statements_of
@@ -70,11 +70,11 @@ class Outline:
 
     def code_of(self, name: str) -> list[str]:
         """What a name needs, in a form that comments, layout and experiments do not change."""
-        needs = Needs(self._module)
+        needs = Needs(self._module, name, Doubt.SOME)
         needs.want([name])
         # Work may be hidden in what does not parse.
         broken = [position for position, each in enumerate(self.statements) if each.error]
-        positions = needs.positions.union(p for p in broken if "def " in self.statements[p].text)
+        positions = {*needs.positions, *(p for p in broken if "def " in self.statements[p].text)}
         return sorted({_form(self.statements[position]) for position in positions})
 
     @cached_property
@@ -126,8 +126,17 @@ def mark_untouched(
 @lru_cache(maxsize=4)
 def _starter_forms(starter: tuple[str, ...]) -> set[str]:
     """One without a placeholder might be right as it stands, and so has to be graded."""
-    statements = statements_of([Source("starter", text) for text in starter])
+    statements = _starter_statements(starter)
     return {_form(each) for each in statements if each.node and holds_placeholder(each.node)}
+
+
+@lru_cache(maxsize=4)
+def _starter_statements(starter: tuple[str, ...]) -> list[Statement]:
+    return outline_of(starter).statements
+
+
+def starter_names(starter: tuple[str, ...]) -> set[str]:
+    return {name for statement in _starter_statements(starter) for name in statement.binds}
 
 
 def fingerprint(program: Program, functions: Collection[str]) -> str:
@@ -142,6 +151,6 @@ def fingerprint(program: Program, functions: Collection[str]) -> str:
     forms = sorted(
         " ".join(_tokens(each.node, {}))
         for each in chosen
-        if each.node and (is_definition(each) or not each.scope.imports)
+        if each.node and (each.is_definition or not each.scope.imports)
     )
     return hashlib.sha256("\n".join(forms).encode()).hexdigest()[:16]

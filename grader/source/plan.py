@@ -3,50 +3,67 @@
 import marshal
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from grader.source.bindings import How
 from grader.source.certainty import is_certain
-from grader.source.execution import Step, compile_step, plain_step
+from grader.source.execution import Namespace, Step, plain_step, remember, sliced_step
 from grader.source.importable import imports_cleanly, keeps_its_bindings
-from grader.source.needs import Module, Needs
-from grader.source.outline import mark_untouched
+from grader.source.module import Module
+from grader.source.needs import Doubt, Needs
+from grader.source.outline import mark_untouched, starter_names
 from grader.source.program import Program, Source
 from grader.source.statements import Statement, constants_apart, imported_roots, statements_of
 
 
-class Plan(NamedTuple):
+@dataclass
+class Plan:
     """Modules go by their dotted names, and statements by their positions in them."""
 
     steps: dict[str, dict[int, Step]]
-    # For each graded name: the statements that it needs, and the other graded names that it uses.
-    needs: dict[str, dict[str, set[int]]]
-    uses: dict[str, list[str]]
-    # The names that each module's functions use as functions.
-    functions: dict[str, set[str]]
+    # For each graded name: the statements that it needs, each with its doubt.
+    needs: dict[str, dict[str, dict[int, int]]] = field(default_factory=dict)
+    # For each graded name: the globals that the grader's calls look up in each module.
+    looked_up: dict[str, dict[str, set[str]]] = field(default_factory=dict)
+    # The names that each module's functions call, and those that they fill.
+    functions: dict[str, set[str]] = field(default_factory=dict)
+    containers: dict[str, set[str]] = field(default_factory=dict)
     # By name, the place of: a later reuse; a definition before the last; one that is out of reach.
-    reused: dict[str, str]
-    earlier: dict[str, str]
-    out_of_reach: dict[str, str]
+    reused: dict[str, str] = field(default_factory=dict)
+    earlier: dict[str, str] = field(default_factory=dict)
+    out_of_reach: dict[str, str] = field(default_factory=dict)
     # The places of the syntax errors in scripts that no graded name needs.
-    other_errors: list[str]
+    other_errors: list[str] = field(default_factory=list)
     # The graded names to which a run from top to bottom might give another value.
-    uncertain: list[str]
+    uncertain: list[str] = field(default_factory=list)
+    # The main module's other names, each with its parameters if it is a function.
+    other_names: dict[str, tuple[str, ...] | None] = field(default_factory=dict)
     # Whether Python's own `import`, or the notebook's kernel, gives the same values.
     is_plain: bool = False
+
+    def steps_for(self, names: Collection[str], module: str) -> dict[int, Step]:
+        """Return, in order, the steps of one module that these graded names need."""
+        doubts: dict[int, int] = {}
+        for name in names:
+            for position, doubt in self.needs[name].get(module, {}).items():
+                doubts[position] = min(doubt, doubts.get(position, doubt))
+        return {p: self.steps[module][p]._replace(doubt=doubts[p]) for p in sorted(doubts)}
+
+    def namespace(self, module: str, values: dict[str, Any]) -> Namespace:
+        return Namespace(values, self.functions.get(module, ()), self.containers.get(module, ()))
 
 
 def freeze(plan: Plan) -> bytes:
     steps = {name: {p: tuple(s) for p, s in each.items()} for name, each in plan.steps.items()}
-    return marshal.dumps((steps, *plan[1:]))
+    return marshal.dumps(vars(plan) | {"steps": steps})
 
 
 def thaw(data: bytes) -> Plan:
-    steps, *rest = marshal.loads(data)
-    return Plan(
-        {name: {p: Step(*s) for p, s in each.items()} for name, each in steps.items()}, *rest
-    )
+    plan = Plan(**marshal.loads(data))
+    plan.steps = {name: {p: Step(*s) for p, s in each.items()} for name, each in plan.steps.items()}
+    return plan
 
 
 def plan_for(
@@ -57,99 +74,74 @@ def plan_for(
     *,
     sparing: bool = False,
 ) -> Plan:
-    """``staff_source`` gives the staff's module of a name, which replaces the student's."""
-    if program.whole:
-        return _whole_plan(program, main_name, graded)
-    modules = _modules(program, main_name, graded, staff_source)
-    main = modules[main_name]
-    functions = {name: set[str]() for name in modules}
-    plan = Plan({name: {} for name in modules}, {}, {}, functions, {}, {}, {}, [], [])
-    starred: dict[tuple[str, int], set[str]] = defaultdict(set)
-    looked_up: dict[str, set[str]] = defaultdict(set)
-    for name in graded:
-        needs = _needs(modules, main_name, name, sparing)
-        plan.needs[name] = {module: each.positions for module, each in needs.items()}
-        used = {use.name for each in needs.values() for use in each.final_uses}
-        plan.uses[name] = [other for other in graded if other != name and other in used]
-        for module, each in needs.items():
-            statements = modules[module].statements
-            plan.functions[module].update(use.name for use in each.final_uses if use.as_function)
-            looked_up[module].update(use.name for use in each.final_uses)
-            plan.reused.update({n: statements[p].place for n, p in each.reused.items()})
-            for position, names in each.starred.items():
-                starred[module, position] |= names
-        if not is_certain(modules, needs):
-            plan.uncertain.append(name)
-        if earlier := _earlier_definition(main, name):
-            plan.earlier[name] = earlier
-        if hidden := _out_of_reach(program.main, main, name):
-            plan.out_of_reach[name] = hidden
-    for module, steps in plan.steps.items():
-        for position in set[int]().union(*(needed[module] for needed in plan.needs.values())):
-            steps[position] = compile_step(modules[module], position, starred[module, position])
-    if not program.is_notebook:
-        plan.other_errors.extend(
-            f"{statement.source.label}, line {statement.error_line}"
-            for position, statement in enumerate(main.statements)
-            if statement.error and position not in plan.steps[main_name]
-        )
-    is_plain = all(
-        keeps_its_bindings(module, plan.steps[name], looked_up[name])
-        and (program.is_notebook or imports_cleanly(module, plan.steps[name], modules))
-        for name, module in modules.items()
-    )
-    return plan._replace(is_plain=is_plain)
+    """``staff_source`` gives the staff's module of a name, which replaces the student's.
 
-
-def _whole_plan(program: Program, main_name: str, graded: Sequence[str]) -> Plan:
-    files = {name: (source,) for name, source in program.modules.items()}
-    steps = {}
-    for name, sources in {**files, main_name: program.main}.items():
-        statements = statements_of(sources, as_written=True)
-        mark_untouched(statements, program.starter, graded)
-        steps[name] = dict(enumerate(map(plain_step, statements)))
-    everything = {name: set(each) for name, each in steps.items()}
-    needs, uses = dict.fromkeys(graded, everything), {name: list[str]() for name in graded}
-    return Plan(steps, needs, uses, {}, {}, {}, {}, [], [])
-
-
-def _modules(
-    program: Program,
-    main_name: str,
-    graded: Sequence[str],
-    staff_source: Callable[[str], Source | None],
-) -> dict[str, Module]:
-    own = {
-        name: statements_of([source])
+    With ``sparing``, experiments that only might matter stay out.
+    """
+    files = {
+        name: [source]
         for name, source in program.modules.items()
         if not staff_source(name.partition(".")[0])
     }
-    own[main_name] = statements_of(program.main)
+    own = {}
+    for name, sources in {**files, main_name: program.main}.items():
+        own[name] = statements_of(sources, as_written=program.whole)
+        mark_untouched(own[name], program.starter, graded)
+    if program.whole:
+        steps = {name: dict(enumerate(map(plain_step, each))) for name, each in own.items()}
+        everything = {name: dict.fromkeys(each, int(Doubt.NONE)) for name, each in steps.items()}
+        return Plan(steps, dict.fromkeys(graded, everything))
+    modules = _modules(own, main_name, graded, program.variables, staff_source)
+    most = Doubt.SOME if sparing else Doubt.MUCH
+    needs = {name: _needs(modules, main_name, name, most) for name in graded}
+    plan = Plan({})
+    for name, each in needs.items():
+        plan.needs[name] = {m: {p: int(d) for p, d in each[m].positions.items()} for m in modules}
+        plan.looked_up[name] = {m: {use.name for use in each[m].final_uses} for m in modules}
+        if not is_certain(modules, each):
+            plan.uncertain.append(name)
+    are_plain = [
+        _add_module(plan, name, modules, [each[name] for each in needs.values()], program)
+        for name in modules
+    ]
+    plan.is_plain = all(are_plain)
+    _add_remarks(plan, program, modules[main_name], plan.steps[main_name])
+    return plan
+
+
+def _modules(
+    own: Mapping[str, list[Statement]],
+    main_name: str,
+    graded: Sequence[str],
+    variables: Sequence[str],
+    staff_source: Callable[[str], Source | None],
+) -> dict[str, Module]:
     helpers: dict[str, list[Statement]] = defaultdict(list)
     for name, statements in own.items():
-        mark_untouched(statements, program.starter, graded)
         statements[:] = [part for each in statements for part in constants_apart(each)]
         if name != main_name:
             helpers[name.partition(".")[0]] += statements
     for root in set().union(*map(imported_roots, own.values())) - {main_name}:
         if source := staff_source(root):
             helpers[root] = statements_of([source])
-    return {name: Module(each, graded, program.variables, helpers) for name, each in own.items()}
+    return {name: Module(each, graded, variables, helpers) for name, each in own.items()}
 
 
 def _needs(
-    modules: Mapping[str, Module], main_name: str, name: str, sparing: bool
+    modules: Mapping[str, Module], main_name: str, name: str, most: Doubt
 ) -> dict[str, Needs]:
     """Another module is needed for each of its names that a needed statement mentions."""
-    needs = {each: Needs(module, sparing=sparing) for each, module in modules.items()}
+    needs = {each: Needs(module, name, most) for each, module in modules.items()}
     needs[main_name].want([name])
     seen: dict[str, set[int]] = {each: set() for each in modules}
     offered: dict[str, set[str]] = {each: set() for each in modules}
-    while len(modules) > 1:
+    has_grown = len(modules) > 1
+    while has_grown:
         has_grown = False
         for importer, module in modules.items():
-            fresh = [module.statements[p] for p in needs[importer].positions - seen[importer]]
-            seen[importer] = set(needs[importer].positions)
+            positions = set(needs[importer].positions)
+            fresh = [module.statements[position] for position in positions - seen[importer]]
+            seen[importer] = positions
             mentions = set[str]().union(
                 *(statement.scope.mentions for statement in fresh),
                 *needs[importer].starred.values(),
@@ -163,9 +155,43 @@ def _needs(
                     offered[other] |= names
                     needs[other].want(names)
                     has_grown = True
-        if not has_grown:
-            break
     return needs
+
+
+def _add_module(
+    plan: Plan, name: str, modules: Mapping[str, Module], needs: Sequence[Needs], program: Program
+) -> bool:
+    """Add what any graded name needs of one module. Return whether plain Python would do."""
+    module = modules[name]
+    uses = {use for each in needs for use in each.final_uses}
+    plan.functions[name] = {use.name for use in uses if use.as_function}
+    plan.containers[name] = {use.name for use in uses if use.as_container} - {*module.variables}
+    for each in needs:
+        plan.reused.update({n: module.statements[p].place for n, p in each.reused.items()})
+    steps = plan.steps[name] = {}
+    for position in {position for each in needs for position in each.positions}:
+        starred = {n for each in needs for n in each.starred.get(position, ())}
+        steps[position] = sliced_step(module, position, starred)
+    return keeps_its_bindings(module, steps, {use.name for use in uses}) and (
+        program.is_notebook or imports_cleanly(module, steps, modules)
+    )
+
+
+def _add_remarks(plan: Plan, program: Program, main: Module, run: Collection[int]) -> None:
+    """Note what a report may have to say of the code that is not run."""
+    for name in main.graded:
+        definitions = _definitions(main, name)
+        if loadable := [statement for statement in definitions[:-1] if not statement.error]:
+            plan.earlier[name] = loadable[-1].place
+        if not definitions and (place := _out_of_reach(program.main, main, name)):
+            plan.out_of_reach[name] = place
+    not_the_students = {*main.graded, *starter_names(program.starter)}
+    for position, statement in enumerate(main.statements):
+        if statement.error and position not in run and not program.is_notebook:
+            plan.other_errors.append(f"{statement.source.label}, line {statement.error_line}")
+        for name, how in statement.binds.items():
+            if how >= How.ASSIGNED and name not in not_the_students | statement.stubs:
+                plan.other_names[name] = statement.parameters
 
 
 def _definitions(module: Module, name: str) -> list[Statement]:
@@ -174,16 +200,8 @@ def _definitions(module: Module, name: str) -> list[Statement]:
     return [each for each in statements if each.binds[name] == wanted and name not in each.stubs]
 
 
-def _earlier_definition(module: Module, name: str) -> str:
-    definitions = _definitions(module, name)
-    loadable = [statement for statement in definitions[:-1] if not statement.error]
-    return loadable[-1].place if loadable else ""
-
-
 def _out_of_reach(sources: Sequence[Source], module: Module, name: str) -> str:
     """Where a name that the top level never defines is written: in a class, say, or a string."""
-    if _definitions(module, name):
-        return ""
     stubs = [module.statements[position] for position in module.binders.get(name, ())]
     taken = {(each.source.label, each.first_line) for each in stubs if name in each.stubs}
     for source in sources:
@@ -192,3 +210,20 @@ def _out_of_reach(sources: Sequence[Source], module: Module, name: str) -> str:
             if (source.label, line) not in taken:
                 return f"{source.label}, line {line}"
     return ""
+
+
+def load_trusted(program: Program, name: str, values: dict[str, Any]) -> None:
+    """Run in ``values`` what one name of the staff's program needs, as a student's would be.
+
+    If a statement fails and a needed name is then missing, the first error is raised.
+    """
+    plan = plan_for(program, "reference", [name], lambda module: None)
+    steps = plan.steps_for([name], "reference")
+    remember(program.main)
+    errors = plan.namespace("reference", values).load(steps)
+    missing = plan.looked_up[name]["reference"] - values.keys()
+    for position, error in errors.items():
+        step = steps[position]
+        lost = () if step.star else missing.intersection(step.binds)
+        if lost or (name in missing and step.doubt < Doubt.MUCH):
+            raise error

@@ -2,71 +2,43 @@
 
 import ast
 from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
 
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
 RESULT = "()"
 
-_COPYING_METHODS = {"copy", "astype", "tolist", "flatten"}
-_PAIRING_BUILTINS = {"zip", "enumerate", "reversed"}
 _SLOW_OPERATORS = (ast.Pow, ast.Mult, ast.MatMult, ast.LShift)
 _SLOW_STATEMENTS = (ast.For, ast.AsyncFor, ast.While, ast.With, ast.Import, ast.ImportFrom)
 
 
-class Call(NamedTuple):
-    """``path`` is ("np", "linalg", "norm"). It begins with "" where no outer name is meant.
+class Scope:
+    """The names that code uses while it runs, and the bodies that it leaves to be called later.
 
-    ``arguments`` pairs a position or keyword with each name whose own object is passed there.
+    A body is the scope of the function ``name``, in which only the outer names are left.
     """
 
-    path: tuple[str, ...]
-    arguments: tuple[tuple[int | str, str], ...] = ()
-
-
-class Body(NamedTuple):
-    """A function or method, with a scope in which only its parameters and outer names are left."""
-
-    name: str
-    parameters: tuple[str, ...]
-    scope: "Scope"
-
-
-class Scope:
-    """The names that code uses while it runs, and the bodies that it leaves to be called later."""
-
-    def __init__(self) -> None:
+    def __init__(self, name: str = "") -> None:
+        self.name = name
         self.binds: set[str] = set()
         # Without those that the same code is sure to have bound first.
         self.reads: set[str] = set()
-        # `table` for `table[0] = 1` and `table.size = 1`, and `total` for `total += 1`.
+        # `table` for `table[0] = 1`, `table.size = 1` and `class Wide(table)`.
         self.stores: set[str] = set()
-        self.updates: set[str] = set()
-        # `np` for `np.float = float`, which is the only way to change a library.
-        self.patches: set[str] = set()
-        self.calls: list[Call] = []
-        # For `row = table[0]`, a change to `row` is one to `table`.
-        self.views: dict[str, set[str]] = {}
-        # The names whose objects may live on in what the code makes.
-        self.holds: set[str] = set()
+        # Each as ("np", "linalg", "norm"). It begins with "" where no outer name is meant.
+        self.calls: set[tuple[str, ...]] = set()
+        # The names that are a call's arguments.
+        self.passed: set[str] = set()
         # Attributes and imported names, which may be another module's globals.
         self.mentions: set[str] = set()
         self.assigned_attributes: set[str] = set()
         self.imports: list[ast.Import | ast.ImportFrom] = []
-        self.bodies: list[Body] = []
-        self.declared_global: set[str] = set()
+        self.bodies: list[Scope] = []
+        # Whether it may make something that can be changed, as a call or a `[]` does.
+        self.makes_objects = False
         self.may_take_long = False
+        self._declared_global: set[str] = set()
         self._known: dict[str, None] = {}
-
-    def with_views(self, names: Iterable[str]) -> set[str]:
-        """These names, and those whose objects they are views of."""
-        found, waiting = set[str](), list(names)
-        while waiting:
-            if (name := waiting.pop()) not in found:
-                found.add(name)
-                waiting += self.views.get(name, ())
-        return found
 
     def add_statement(self, node: ast.stmt) -> None:
         if isinstance(node, _SLOW_STATEMENTS):
@@ -83,16 +55,13 @@ class Scope:
                 self.may_take_long = True
                 if isinstance(target, ast.Name):
                     self._read(target.id)
-                    self.updates.add(target.id)
-                self.holds.update(_held(value))
-                self._add_expressions([value])
-                self._add_expressions([target])
+                self._assign([target], value)
             case ast.FunctionDef() | ast.AsyncFunctionDef():
-                self._decorate(node.decorator_list, node.name)
+                self._decorate(node.decorator_list)
                 self._add_function(node.name, node)
                 self._bind(node.name)
             case ast.ClassDef():
-                self._decorate(node.decorator_list, node.name)
+                self._decorate(node.decorator_list)
                 self._add_class(node)
                 self._bind(node.name)
             case ast.Import(names) | ast.ImportFrom(names=names):
@@ -102,7 +71,7 @@ class Scope:
                     if alias.name != "*":
                         self._bind(imported_as(alias))
             case ast.Global(declared):
-                self.declared_global.update(declared)
+                self._declared_global.update(declared)
             case ast.For(target, values) | ast.AsyncFor(target, values):
                 self._add_branch(node.body, target, values)
                 self._add_branch(node.orelse)
@@ -141,12 +110,8 @@ class Scope:
 
     def _assign(self, targets: Sequence[ast.expr], value: ast.expr) -> None:
         self._add_expressions([value])
-        self.holds.update(_held(value))
-        if viewed := set(_viewed(value)):
-            for name in (name for target in targets for name in target_names(target)):
-                self.views.setdefault(name, set()).update(viewed)
         if isinstance(value, ast.Lambda) and isinstance(targets[0], ast.Name):
-            self.bodies[-1] = self.bodies[-1]._replace(name=targets[0].id)
+            self.bodies[-1].name = targets[0].id
         self._add_expressions(targets)
 
     def _bind(self, name: str) -> None:
@@ -170,76 +135,68 @@ class Scope:
             elif node is None or isinstance(node, ast.Constant):
                 continue
             elif isinstance(node, ast.Attribute | ast.Subscript):
-                if not isinstance(node.ctx, ast.Load):
-                    root, *attributes = path_of(node)
-                    self.stores.add(root)
-                    if isinstance(node, ast.Attribute):
-                        self.assigned_attributes.add(node.attr)
-                    if attributes and RESULT not in attributes:
-                        self.patches.add(root)
-                waiting.append(node.value)
-                if isinstance(node, ast.Attribute):
-                    self.mentions.add(node.attr)
-                else:
-                    waiting.append(node.slice)
+                self._add_part(node)
+                waiting += ast.iter_child_nodes(node)
             elif isinstance(node, ast.BinOp):
                 self.may_take_long |= isinstance(node.op, _SLOW_OPERATORS)
                 waiting += node.left, node.right
             elif isinstance(node, ast.Call):
-                self._add_call(node)
-                waiting += node.func, *node.args, *(keyword.value for keyword in node.keywords)
+                arguments = [*node.args, *(keyword.value for keyword in node.keywords)]
+                self._add_call(node.func, arguments)
+                waiting += node.func, *arguments
             elif isinstance(node, ast.Lambda):
                 self._add_function("", node)
             elif isinstance(node, Comprehension):
                 self._add_comprehension(node)
             else:
+                self.makes_objects |= isinstance(node, ast.List | ast.Dict | ast.Set)
                 self.may_take_long |= isinstance(node, ast.Starred | ast.Await)
                 waiting += ast.iter_child_nodes(node)
 
-    def _add_call(self, node: ast.Call) -> None:
-        self.may_take_long = True
-        passed: list[tuple[int | str, ast.expr]] = [*enumerate(node.args)]
-        passed += [(keyword.arg or "", keyword.value) for keyword in node.keywords]
-        arguments = tuple((place, name) for place, value in passed for name in _viewed(value))
-        self.holds.update(name for _, name in arguments)
-        path = path_of(node.func)
-        if isinstance(node.func, ast.Subscript):
-            # `table[key](x)` does not call the table.
-            path = (*path, "get")
-        self.calls.append(Call(path, arguments))
+    def _add_part(self, node: ast.Attribute | ast.Subscript) -> None:
+        is_assigned = not isinstance(node.ctx, ast.Load)
+        if is_assigned:
+            self.stores.add(path_of(node)[0])
+        if isinstance(node, ast.Attribute):
+            self.mentions.add(node.attr)
+            if is_assigned:
+                self.assigned_attributes.add(node.attr)
 
-    def _decorate(self, decorators: Sequence[ast.expr], name: str) -> None:
+    def _add_call(self, callee: ast.expr, arguments: Sequence[ast.expr]) -> None:
+        self.may_take_long = self.makes_objects = True
+        self.passed.update(each.id for each in arguments if isinstance(each, ast.Name))
+        path = path_of(callee)
+        if path == ("setattr",) and arguments:
+            self.stores.add(path_of(arguments[0])[0])
+        # `table[key](x)` does not call the table.
+        self.calls.add((*path, "get") if isinstance(callee, ast.Subscript) else path)
+
+    def _decorate(self, decorators: Sequence[ast.expr]) -> None:
         self._add_expressions(decorators)
         for decorator in decorators:
-            self.may_take_long = True
-            self.holds.update(_held(decorator))
-            self.calls.append(Call(path_of(decorator), ((0, name),)))
+            self._add_call(decorator, ())
 
     def _add_function(self, name: str, node: Function) -> None:
         arguments = node.args
-        defaults = [*arguments.defaults, *filter(None, arguments.kw_defaults)]
-        self._add_expressions(defaults)
-        self.holds.update(name for default in defaults for name in _held(default))
+        self._add_expressions([*arguments.defaults, *arguments.kw_defaults])
         listed = [*arguments.posonlyargs, *arguments.args, arguments.vararg]
         listed += [*arguments.kwonlyargs, arguments.kwarg]
-        parameters = tuple(parameter.arg for parameter in listed if parameter)
-        inner = Scope()
+        body = Scope(name)
         if isinstance(node, ast.Lambda):
-            inner._add_expressions([node.body])
+            body._add_expressions([node.body])
         else:
-            inner._add_branch(node.body)
+            body._add_branch(node.body)
             if any(path_of(each)[-1] == "register" for each in node.decorator_list):
                 # `singledispatch` goes by the annotation.
                 self._add_expressions(each.annotation for each in arguments.args[:1])
-        self.bodies.append(Body(name, parameters, inner._seen_from_outside(parameters)))
-        self.mentions |= inner.mentions
-        self.assigned_attributes |= inner.assigned_attributes
-        self.imports += inner.imports
+        body._drop_local_names({parameter.arg for parameter in listed if parameter})
+        self.bodies.append(body)
+        self._add_words_of(body)
 
     def _add_class(self, node: ast.ClassDef) -> None:
-        bases = [*node.bases, *(keyword.value for keyword in node.keywords)]
-        self._add_expressions(bases)
-        self.holds.update(name for base in bases for name in _held(base))
+        self._add_expressions([*node.bases, *(keyword.value for keyword in node.keywords)])
+        # A class keeps a list of its subclasses.
+        self.stores.update(base.id for base in node.bases if isinstance(base, ast.Name))
         inner = Scope()
         inner._add_branch(node.body)
         for field in node.body:
@@ -249,10 +206,6 @@ class Scope:
                 if {"ClassVar", "InitVar"} & set(path):
                     self._read(path[0])
         self._absorb(inner, inner.binds - inner.reads)
-        self.may_take_long = True
-        for body in inner.bodies:
-            name = node.name if body.name in ("__init__", "__call__") else body.name
-            self.bodies.append(body._replace(name=name, parameters=body.parameters[1:]))
 
     def _add_comprehension(self, node: Comprehension) -> None:
         inner = Scope()
@@ -261,57 +214,48 @@ class Scope:
             inner._add_expressions(loop.ifs)
         results = [node.key, node.value] if isinstance(node, ast.DictComp) else [node.elt]
         inner._add_expressions(results)
-        inner.holds.update(name for result in results for name in _held(result))
         own = {name for loop in node.generators for name in target_names(loop.target)}
         self._absorb(inner, own)
         self.binds |= inner.binds - own
-        self.may_take_long = True
+        self.makes_objects = True
         for body in inner.bodies:
-            body.scope.reads -= own
-            self.bodies.append(body)
+            body.reads -= own
 
     def _absorb(self, inner: "Scope", own: set[str]) -> None:
         """Take in a scope that runs at once, and whose ``own`` names mean nothing out here."""
         for name in inner.reads:
             self._read(name)
-        self.stores |= inner.with_views(inner.stores) - own
-        self.patches |= inner.patches - own
-        self.holds |= inner.holds - own
-        self.calls += inner._outer_calls(own)
+        self.stores |= inner.stores - own
+        self.passed |= inner.passed - own
+        self.calls |= inner._outer_calls(own)
+        self.bodies += inner.bodies
+        self.makes_objects |= inner.makes_objects
+        self.may_take_long = True
+        self._add_words_of(inner)
+
+    def _add_words_of(self, inner: "Scope") -> None:
         self.mentions |= inner.mentions
         self.assigned_attributes |= inner.assigned_attributes
         self.imports += inner.imports
 
-    def _seen_from_outside(self, parameters: Sequence[str]) -> "Scope":
-        """A function's scope, with the functions within it, and without its local names."""
-        own = self.binds - self.declared_global - set(parameters)
+    def _drop_local_names(self, parameters: set[str]) -> None:
+        """Make this a function's body as it is seen from outside, with the functions within it."""
+        own = (self.binds | parameters) - self._declared_global
+        self.binds &= self._declared_global
         for body in self.bodies:
-            self.reads |= body.scope.reads
-            self.stores |= body.scope.stores - set(body.parameters)
-            self.patches |= body.scope.patches - set(body.parameters)
-            self.calls += body.scope._outer_calls(set(body.parameters))
-            self.binds |= body.scope.binds
-            self.declared_global |= body.scope.binds
-        outside = Scope()
-        outside.binds = self.binds & self.declared_global
-        outside.reads = self.reads - own - set(parameters)
-        outside.stores = self.with_views(self.stores | self.updates) - own
-        outside.stores -= outside.binds - self.stores
-        outside.patches = self.patches - own
-        outside.calls = self._outer_calls(own)
-        return outside
+            self.binds |= body.binds
+            self.reads |= body.reads
+            self.stores |= body.stores
+            self.passed |= body.passed
+            self.calls |= body.calls
+        self.bodies = []
+        self.reads -= own
+        self.stores -= own
+        imported = {imported_as(alias) for node in self.imports for alias in node.names}
+        self.calls = self._outer_calls(own - imported)
 
-    def _outer_calls(self, own: set[str]) -> list[Call]:
-        calls = []
-        for path, arguments in self.calls:
-            passed = tuple(
-                (place, outer)
-                for place, name in arguments
-                for outer in self.with_views([name]) - own
-            )
-            for root in self.with_views(path[:1]) - own or [""]:
-                calls.append(Call((root, *path[1:]), passed))
-        return calls
+    def _outer_calls(self, own: set[str]) -> set[tuple[str, ...]]:
+        return {("", *path[1:]) if path[0] in own else path for path in self.calls}
 
 
 def scope_of(node: ast.stmt) -> Scope:
@@ -345,45 +289,3 @@ def path_of(node: ast.expr) -> tuple[str, ...]:
             attributes.append(RESULT)
         node = node.func if isinstance(node, ast.Call) else node.value
     return (node.id if isinstance(node, ast.Name) else "", *reversed(attributes))
-
-
-def _parts(node: ast.expr) -> Sequence[ast.expr]:
-    """The expressions of which this one's value may be made, unchanged."""
-    match node:
-        case ast.Attribute(value) | ast.Subscript(value) | ast.Starred(value):
-            return [value]
-        case ast.Tuple(parts) | ast.List(parts) | ast.Set(parts) | ast.Dict(values=parts):
-            return parts
-        case ast.BoolOp(values=parts):
-            return parts
-        case ast.IfExp(_, first, second):
-            return [first, second]
-    return []
-
-
-def _viewed(node: ast.expr) -> Iterator[str]:
-    """The names whose objects change when this value is changed in place."""
-    match node:
-        case ast.Name(name):
-            yield name
-        case ast.Call(ast.Attribute(value, method)) if method not in _COPYING_METHODS:
-            yield from _viewed(value)
-        case ast.Call(ast.Name(name), arguments) if name in _PAIRING_BUILTINS:
-            for argument in arguments:
-                yield from _viewed(argument)
-        case _:
-            for part in _parts(node):
-                yield from _viewed(part)
-
-
-def _held(node: ast.expr) -> Iterator[str]:
-    """The names whose objects this value may keep. A call may keep its callee's globals."""
-    match node:
-        case ast.Name(name):
-            yield name
-        case ast.Call(callee, arguments, keywords):
-            for part in (callee, *arguments, *(keyword.value for keyword in keywords)):
-                yield from _held(part)
-        case _:
-            for part in _parts(node):
-                yield from _held(part)

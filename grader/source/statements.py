@@ -65,11 +65,33 @@ class Statement:
     @property
     def reads(self) -> set[str]:
         """The global names that it looks up, as it runs or when its functions are called."""
-        return self.scope.reads.union(*(body.scope.reads for body in self.scope.bodies))
+        return self.scope.reads.union(*(body.reads for body in self.scope.bodies))
 
     @property
     def place(self) -> str:
         return f"{self.source.label}, line {self.first_line}"
+
+    @property
+    def is_star(self) -> bool:
+        return isinstance(self.node, ast.ImportFrom) and self.node.names[0].name == "*"
+
+    @property
+    def is_definition(self) -> bool:
+        """Whether it makes functions and calls none of them."""
+        return isinstance(self.node, ast.ClassDef) or self.parameters is not None
+
+    @property
+    def parameters(self) -> tuple[str, ...] | None:
+        """Those of the function that it defines, if it defines one."""
+        match self.node:
+            case (
+                ast.FunctionDef(args=arguments)
+                | ast.AsyncFunctionDef(args=arguments)
+                | ast.Assign(value=ast.Lambda(args=arguments))
+            ):
+                listed = *arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs
+                return tuple(parameter.arg for parameter in listed)
+        return None
 
 
 class _Broken(NamedTuple):

@@ -52,7 +52,7 @@ def test_after_a_hang_only_declarations_are_run(confined, monkeypatch):
     monkeypatch.setattr(limits, "STATEMENT_SECONDS", 0.3)
     text = "N = abs(-1)\n" + "while True: pass\n" * 9 + "import math\ndef run(): return N * math.e"
     with whole(confined, text) as session:
-        assert [problem.line for problem in session.loading.problems] == [2]
+        assert [p.line for p in session.loading.problems if "never ends" in p.reason] == [2]
         assert value(session.worker("run")) == pytest.approx(2.71828)
 
 

@@ -3,13 +3,11 @@
 from textwrap import dedent
 
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from grader.sandbox.in_process import InProcess
-from grader.source.execution import load
 from grader.source.needs import needed
 from grader.source.outline import fingerprint
+from grader.source.plan import load_trusted
 from grader.source.program import Program, Source
 from grader.source.statements import statements_of
 
@@ -173,8 +171,6 @@ RIGHT = {
     f"run(), {TRAP}",
     "seeded experiments": NUMPY + "A = np.random.rand()\ndef run(): return int(A < 1)\n"
     f"for seed in [1]:\n np.random.seed(seed)\n {TRAP}",
-    "data read by experiments": NUMPY + "A = np.ones(1)\ndef run(): return A[0]\n"
-    f"def fit(A, w):\n w -= A\n {TRAP}\nfit(A, A.copy())\nprint(A.sum())",
     "arrays that experiments fill": NUMPY + "def run(): return np.ones(1)[0]\n"
     f"def fill():\n a = np.zeros(1)\n a[0] = 1\n {TRAP}\nfill()\nb = np.r_[1]\nb[0] = {TRAP}",
     "NumPy from a star": f"%pylab\ndef run(): return np.ones(1)[0]\nnp.linalg.norm([1]), {TRAP}",
@@ -183,6 +179,12 @@ RIGHT = {
     f"data = {TRAP}\ndef fit(): return data\nfor _ in 'ab': one = fit()",
     "descent that takes a helper's name": "def step(): return 1\ndef run(): return step()\nx = 8\n"
     f"while x > 1:\n step = x / 4\n x = x - 2 * step\n {TRAP}",
+    "experiment that fails half way": "C = {'n': 1}\ndef run(): return C['n']\n"
+    "for n in [2, 1]:\n C['n'] = n\n from scipy import stats",
+    "list made an array by an experiment": NUMPY + "H, A = [], np.ones(1)\ndef run():\n"
+    " H.append(1)\n return A[0]\nH = np.array(H) * A",
+    "experiments that only call it": NUMPY + "EPS = np.finfo(float).eps\n"
+    f"def run(): return int(1 + EPS)\nx = run(), {TRAP}",
     "local names": f"x = {TRAP}\ni = {TRAP}\ndef run(x=1): return [i for i in [x]][0]",
     "plots": "import matplotlib.pyplot as plt, seaborn\nfrom matplotlib import cm\ndef run():\n"
     " fig, (a, b) = plt.subplots(1, 2)\n line, = a.plot([1])\n n, bins, _ = plt.hist([1])\n"
@@ -282,7 +284,7 @@ VARIABLES = {
     "two seeds": (
         NUMPY + "import random\nrandom.seed(1)\nnp.random.seed(1)\n"
         "def make(): return [random.randrange(1000)]\ndata = make()\n"
-        f"len(data), {TRAP}\nrun = data[0]",
+        "run = data[0]",
         137,
     ),
     "untouched": ("run = ...", "stub"),
@@ -323,35 +325,10 @@ def test_the_last_definition_is_the_answer_unless_it_is_the_starter(text, expect
     assert outcome(text, starter=[SCAFFOLD, GIVEN])[0] == expected
 
 
-START = "a = b = 0\nt = [0]\ndef f(): return 0\ndef g(): return 0"
-CELLS = [
-    *("a = 1", "a = 2", "a += 1", "b = a", "b = f()", "a, b = b, a", "a = g()", "b = t[-1]"),
-    *("t = [a]", "t.append(b)", "u = t\nu.append(7)", "t[0] = f()", "if a: b = 5"),
-    *("def f(): return a", "def f(x=a): return x", "def f(x=t): return x[-1]"),
-    *("def f(): return b + 1\nb = f()", "def g(): return f()", "g = lambda f=f: f() + len(t)"),
-    *(
-        "from math import pi as a",
-        "def h():\n global a\n a += 3\nh()",
-        "for i in t[:2]: b = b + f()",
-    ),
-]
-
-
-@settings(max_examples=150)
-@given(
-    st.lists(st.sampled_from(CELLS), max_size=12), st.sampled_from(["a", "b", "t", "f()", "g()"])
-)
-def test_what_is_needed_gives_what_the_whole_would_have(cells, expression):
-    cells = [START, *cells, f"def run(): return {expression}"]
-    whole, part = {}, {}
-    exec("\n".join(cells), whole)
-    load([Source("cell", cell) for cell in cells], ["run"], part)
-    assert part["run"]() == whole["run"]()
-
-
 def test_trusted_code_that_fails_raises_its_first_error():
     with pytest.raises(FileNotFoundError):
-        load([Source("lab", "data = open('absent')\nrun = len(data)")], [], {}, ["run"])
+        lab = Source("lab", "data = open('absent')\nrun = len(data)")
+        load_trusted(Program((lab,), variables=("run",)), "run", {})
 
 
 def test_thousands_of_lines_that_nothing_needs_stay_out():

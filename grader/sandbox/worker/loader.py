@@ -2,12 +2,11 @@
 
 import re
 import warnings
-from collections.abc import Callable, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import cached_property, partial
 from types import ModuleType
 from typing import Any
-
-from msgspec.structs import replace
 
 from grader.sandbox import limits
 from grader.sandbox.loading import Load, Loading, LoadProblem, Origin, Place, State
@@ -15,7 +14,8 @@ from grader.sandbox.seeding import seed_randomness, was_drawn_on
 from grader.sandbox.worker.calls import describe_exception
 from grader.sandbox.worker.imports import Forbidden, Importer, Staff
 from grader.sandbox.worker.own_tests import KERNEL, Kernel
-from grader.source.execution import Namespace, Step, remember
+from grader.source.execution import Namespace, NotRun, Step, missing_name, remember
+from grader.source.needs import Doubt
 from grader.source.plan import plan_for, thaw
 from grader.source.program import LOADING_SEED
 
@@ -44,10 +44,9 @@ class Loader:
         self._announce = announce
         self._fatal = fatal
         self._skipped = dict(request.skipped)
-        self._spares_the_rest = program.whole and request.sparing
         self._is_cut_short = False
-        self._running: list[Place] = []
-        self._problems: dict[Place, LoadProblem] = {}
+        self._running: Place | None = None
+        self._problems: list[LoadProblem] = []
         self._namespaces: dict[str, Namespace] = {}
         own_names = [request.module_name, *program.modules]
         self.importer = Importer(own_names, self._run_module, packages, staff, self.forbidden)
@@ -76,9 +75,12 @@ class Loader:
             for name, step in namespace.reused.items()
         }
         steps = {name: self._defining_step(name) for name in self._request.functions}
+        states = {name: self._state(name, step) for name, step in steps.items()}
+        is_complete = all(state == "defined" for state in states.values())
         return Loading(
-            functions={name: self._state(name, step) for name, step in steps.items()},
-            problems=tuple(self._problems.values())[: limits.LOAD_PROBLEMS],
+            functions=states,
+            other_names={} if is_complete else self.plan.other_names,
+            problems=tuple(self._problems[: limits.LOAD_PROBLEMS]),
             used_randomness=was_drawn_on(LOADING_SEED),
             origins={name: self._origin(name, step) for name, step in steps.items()},
             reused=reused | self.plan.reused,
@@ -139,89 +141,84 @@ class Loader:
 
     def _origin(self, name: str, step: Step | None) -> Origin:
         plan = self.plan
+        looked_up = plan.looked_up.get(name, {})
+        used = set[str]().union(*looked_up.values()) - {name}
+        helpers = [
+            (each.label, each.first_line, each.last_line)
+            for module, namespace in self._namespaces.items()
+            for other, each in namespace.origins.items()
+            if other in looked_up.get(module, ()) and other in each.defines
+            if other not in self._request.functions
+        ]
         return Origin(
             *((step.label, step.first_line, step.last_line) if step else ("", 0, 0)),
-            uses=tuple(plan.uses[name]),
+            uses=tuple(other for other in self._request.functions if other in used),
+            helpers=tuple(helpers[: limits.HELPERS_SHOWN]),
             earlier=plan.earlier.get(name, ""),
             out_of_reach=plan.out_of_reach.get(name, ""),
         )
 
     def _run_module(self, module: ModuleType) -> None:
-        name, plan = module.__name__, self.plan
-        is_whole = self._request.program.whole
+        name, is_whole = module.__name__, self._request.program.whole
         if is_whole and name == self._request.module_name:
             self.importer.make_main(module)
-        namespace = self._namespaces[name] = Namespace(vars(module), plan.functions.get(name, ()))
-        positions = sorted(set[int]().union(*(plan.needs[n].get(name, ()) for n in self._names)))
-        steps = [plan.steps[name][position] for position in positions]
-        missed: dict[int, str] = {}
+        namespace = self._namespaces[name] = self.plan.namespace(name, vars(module))
+        steps = self.plan.steps_for(self._names, name)
+        guard = partial(self._guard, name, steps)
+        errors = namespace.load(steps, guard, self._fatal, as_written=is_whole)
         # The last step that gave each name a value.
-        bound_at: dict[str, int] = {}
-        for index in namespace.in_order(steps, missed):
-            place, step = (name, positions[index]), steps[index]
-            self._problems.pop(place, None)
-            if problem := self._run(step, place, namespace):
-                self._problems[place] = problem
-                missed[index] = "" if is_whole else problem.missing_name
-            else:
-                bound_at.update((n, index) for n in step.binds if namespace.origins.get(n) is step)
-        namespace.finish()
-        for index in missed:
-            place, names = (name, positions[index]), steps[index].binds
-            if names and all(bound_at.get(each, -1) > index for each in names):
-                self._problems[place] = replace(self._problems[place], is_optional=True)
+        bound_at = {
+            bound: position
+            for position, step in steps.items()
+            for bound in step.binds
+            if position not in errors and namespace.origins.get(bound) is step
+        }
+        for position, error in errors.items():
+            step = steps[position]
+            is_replaced = all(bound_at.get(each, -1) > position for each in step.binds)
+            is_idle = step.doubt == Doubt.MUCH or bool(step.binds and is_replaced)
+            problem = LoadProblem(
+                step.label,
+                step.line,
+                step.text,
+                self._reason(step, error),
+                step.binds,
+                missing_name(error, step),
+                is_optional=step.is_optional or is_idle,
+                is_guess=step.star is not None,
+            )
+            self._problems.append(problem)
 
-    def _run(self, step: Step, place: Place, namespace: Namespace) -> LoadProblem | None:
-        self._is_cut_short |= place in self._skipped and self._spares_the_rest
-        if step.error or place in self._skipped:
-            namespace.abandon(step)
-            reason = f"has a syntax error: {step.error}" if step.error else self._skipped[place]
-            return _problem(step, reason)
+    @contextmanager
+    def _guard(self, module: str, steps: Mapping[int, Step], position: int) -> Iterator[None]:
+        place, step = (module, position), steps[position]
+        if place in self._skipped:
+            self._is_cut_short = self._request.program.whole and self._request.sparing
+            raise NotRun(self._skipped[place])
         if self._is_cut_short and step.may_take_long and not step.is_declaration:
-            return None
-        self._running.append(place)
+            raise NotRun("was not run, because an earlier statement ran out of time")
+        importing, self._running = self._running, place
         if step.may_take_long:
             self._announce(place)
-        problem = None
         try:
-            namespace.run(step)
+            yield
         except self._fatal:
+            importing = None
             raise
-        except BaseException as error:
-            problem = _problem(step, self._reason(error), _missing_name(error, step))
-        self._running.pop()
-        if self._running and step.may_take_long:
-            # The import statement that led here goes on.
-            self._announce(self._running[-1])
-        return problem
+        finally:
+            self._running = importing
+            if importing and step.may_take_long:
+                # The import statement that led here goes on.
+                self._announce(importing)
 
-    def _reason(self, error: BaseException) -> str:
+    def _reason(self, step: Step, error: BaseException) -> str:
+        if step.error:
+            return f"has a syntax error: {step.error}"
+        if isinstance(error, NotRun):
+            return str(error)
         if isinstance(error, SystemExit):
             return "exits the program"
         if isinstance(error, EOFError):
             return "waits for input"
         raised = describe_exception(error, self.sources)
         return f"raised {raised.type_name}" + (f": {raised.message}" if raised.message else "")
-
-
-def _problem(step: Step, reason: str, missing_name: str = "") -> LoadProblem:
-    return LoadProblem(
-        step.label,
-        step.line,
-        step.text,
-        reason,
-        step.binds,
-        missing_name,
-        is_optional=step.is_optional,
-        is_guess=step.star is not None,
-    )
-
-
-def _missing_name(error: BaseException, step: Step) -> str:
-    """The name whose absence, here or in an imported module, made the step fail."""
-    if isinstance(error, NameError | AttributeError) and isinstance(error.name, str):
-        return error.name
-    if type(error) is ImportError and step.code:
-        # The code of `from module import name` spells the module, and then the name.
-        return "".join(step.code.co_names[1:2])
-    return ""
