@@ -19,7 +19,8 @@ ARCHIVE_DEPTH = 4
 FOLDER_DEPTH = 40
 # What is kept for a marker to read.
 OUTPUT_CHARACTERS = 5_000
-WRITING_BYTES = 20 * MEGABYTE
+# Pictures count as base64, so this is 75 MB of photos.
+WRITING_BYTES = 100 * MEGABYTE
 DOCUMENT_BYTES = 50 * MEGABYTE
 CANDIDATES = 8
 
