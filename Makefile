@@ -32,6 +32,9 @@ $(VENV)/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --editable .
 	touch $@
 
+# With LOWEST=1, each dependency is installed at the lowest version that pyproject.toml allows.
 $(VENV)/.develop: pyproject.toml | $(BIN)/python
-	$(BIN)/python -m pip install --quiet --editable '.[test,lint,benchmark]'
+	sed -n '/^dependencies/,/^]/s/.*"\(.*\)>=\([^,;"]*\).*/\1==\2/p' pyproject.toml > $(VENV)/lowest.txt
+	$(BIN)/python -m pip install --quiet --editable '.[test,lint,benchmark]' \
+		$(if $(LOWEST),--constraint $(VENV)/lowest.txt)
 	touch $@
