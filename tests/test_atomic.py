@@ -1,3 +1,5 @@
+import errno
+
 import pytest
 
 from grader.atomic import replacing, write_atomically
@@ -9,6 +11,12 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path):
         stream.write(b"half")
         raise KeyboardInterrupt
     assert {path.name: path.read_bytes() for path in tmp_path.iterdir()} == {"file": b"old"}
+
+
+def test_a_full_disk_names_the_file(tmp_path):
+    with pytest.raises(OSError, match=r"No space left: .*grades\.csv"):
+        with replacing(tmp_path / "grades.csv"):
+            raise OSError(errno.ENOSPC, "No space left")
 
 
 def test_a_link_is_replaced_and_its_target_left_alone(tmp_path):

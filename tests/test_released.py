@@ -1,4 +1,4 @@
-"""What release 0.1.0 stored keeps opening: two assignments, a class and folders of results."""
+"""What earlier releases stored keeps opening: assignments, a class and folders of results."""
 
 import csv
 import shutil
@@ -67,3 +67,36 @@ def test_lateness_and_the_platforms_names_outlive_the_download(grader, released)
     assert "Marked late" in row["note"]
     with zipfile.ZipFile(released / "results-canvas" / "feedback.zip") as feedback:
         assert feedback.namelist() == ["exampleada_LATE_101_9001_feedback.html"]
+
+
+@pytest.fixture
+def ruled(released):
+    """A class as it was stored before rulings were a log, with marks, points and an extension."""
+    with open(released / "week3" / "assignment.yaml", "a", encoding="utf-8") as spec:
+        spec.write(
+            "questions:\n  proof: {points: 10, prompt: Prove the bound., "
+            "rubric: {Expands the square: 4, Telescopes: 6}}\n"
+            "late: {due: 2030-03-15T23:59:00-05:00, percent_a_day: 10}\n"
+        )
+    return released / "ruled"
+
+
+def test_stored_rulings_keep_their_scores_and_reasons(grader, ruled):
+    # A penalty was withdrawn on the marking page after both of these sheets were written.
+    for options in ([], ["--adjust", "first.csv"], ["--adjust", "marks-before-appeal.csv"]):
+        run = grader("grade", "../week3", "--out", "results", *options, cwd=ruled, check=True)
+        rows = grades(ruled / "results")
+        assert [(row["score"], row["note"]) for row in rows] == [
+            *[("30", ""), ("12.5", ""), ("17.1", "")]
+        ]
+        assert 'No submission is from "Di Tardy" yet' in run.stdout
+    with zipfile.ZipFile(ruled / "results" / "feedback.zip") as feedback:
+        text = "".join(feedback.read(name).decode() for name in feedback.namelist())
+    for reason in ("the handout rules out", "Found an erratum", "Drops a term", "last distance"):
+        assert reason in text
+
+
+def test_a_sheet_from_before_the_log_can_still_be_corrected(grader, ruled, edit):
+    edit(ruled / "first.csv", "bo,4,-2,", "bo,4,-3,")
+    grader("grade", "../week3", "--out", "results", "--adjust", "first.csv", cwd=ruled, check=True)
+    assert [row["score"] for row in grades(ruled / "results")] == ["30", "11.5", "17.1"]

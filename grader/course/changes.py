@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from grader.course.records import Dossier
 from grader.course.results import Inputs, Standing, digest
-from grader.course.rows import GRADER_ERROR
+from grader.course.rows import GRADER_ERROR, UNMARKED
 from grader.course.sheets import Cell
 from grader.judge.grade import total
 from grader.reports.text import points
@@ -64,7 +64,8 @@ def _why(old: Standing, new: Standing) -> str:
         if getattr(old.inputs, name) != getattr(new.inputs, name)
     ]
     if old.tested is None:
-        return "; ".join(inputs) or "lateness, a mark or a ruling changed"
+        marking = ["marking"] if UNMARKED in (old.status, new.status) else []
+        return "; ".join([*marking, *inputs]) or "lateness, a mark or a ruling changed"
     causes = inputs if old.tested != new.tested else []
     if old.lateness != new.lateness:
         causes = [*causes, "the late penalty changed"]

@@ -5,10 +5,10 @@ entry on a subject counts, and an empty one withdraws it. Two copies of a log ar
 by putting their entries together.
 """
 
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime, timedelta, timezone
+from functools import lru_cache
 
 from msgspec import Struct
 from msgspec.structs import replace
@@ -16,7 +16,7 @@ from msgspec.structs import replace
 from grader.assignment.spec import Spec
 from grader.course import upgrade
 from grader.course.adjust import RULINGS, GivenSheet
-from grader.course.results import LOG, NEVER, Damaged, Results, Stored
+from grader.course.results import LOG, NEVER, Damaged, Results, Stored, version_of
 from grader.errors import UserError
 from grader.judge.score import Ruling, column_of, maxima
 from grader.platforms.people import Directory, id_key, key
@@ -44,7 +44,8 @@ class Log:
     def __init__(self, entries: Iterable[Ruling], given: dict[str, GivenSheet]) -> None:
         self.entries: list[Ruling] = []
         self.given = given
-        self._latest: dict[str, dict[Subject, Ruling]] = defaultdict(dict)
+        # Where the last word on each subject stands: by student's folder, or "" for the rest.
+        self._latest: dict[str, dict[Subject, int]] = {}
         for entry in entries:
             self.append(entry)
 
@@ -58,16 +59,17 @@ class Log:
 
     def append(self, entry: Ruling) -> None:
         """Enter a ruling with its own time. It counts unless there is a later one."""
-        self.entries.append(entry)
         last = self.latest(entry)
         if last is None or made_at(last) <= made_at(entry):
-            self._latest[entry.student][subject_of(entry)] = entry
+            self._latest.setdefault(entry.student, {})[subject_of(entry)] = len(self.entries)
+        self.entries.append(entry)
         if entry.student and entry.person:
-            self._latest[""].pop(subject_of(replace(entry, student="")), None)
+            self._latest.get("", {}).pop(subject_of(replace(entry, student="")), None)
 
     def latest(self, like: Ruling) -> Ruling | None:
         """Return the last word on this ruling's subject, which may be a withdrawal."""
-        return self._latest[like.student].get(subject_of(like))
+        position = self._latest.get(like.student, {}).get(subject_of(like))
+        return None if position is None else self.entries[position]
 
     def counting(self, like: Ruling) -> Ruling | None:
         """Return the ruling that counts on this one's subject."""
@@ -75,17 +77,17 @@ class Log:
         return latest if latest and _counts(latest) else None
 
     def last_words(self) -> list[Ruling]:
-        return [entry for own in self._latest.values() for entry in own.values()]
+        return [entry for folder in self._latest for entry in self._last_words_for(folder)]
 
     def standing(self) -> list[Ruling]:
         return list(filter(_counts, self.last_words()))
 
     def of(self, student: Student) -> list[Ruling]:
-        return list(filter(_counts, self._latest[student.folder].values()))
+        return list(filter(_counts, self._last_words_for(student.folder)))
 
     def waiting(self) -> list[Ruling]:
         """Return the extensions of people who are not in the class yet."""
-        return [entry for entry in self._latest[""].values() if entry.person and _counts(entry)]
+        return [entry for entry in self._last_words_for("") if entry.person and _counts(entry)]
 
     def admit(self, students: Sequence[Student]) -> None:
         """Hand the rulings that were waiting to the students who have since joined the class."""
@@ -97,15 +99,16 @@ class Log:
 
     def tie(self, student: Student, stored: Stored | None, spec: Spec) -> None:
         """Complete the entries that were made before the work that they are about was read."""
-        for ruling in self.of(student):
-            if not ruling.work and (work := work_digest(ruling.column, stored, spec)):
-                tied = replace(ruling, work=work)
-                self.entries[self.entries.index(ruling)] = tied
-                self._latest[student.folder][subject_of(ruling)] = tied
+        for position in self._latest.get(student.folder, {}).values():
+            entry = self.entries[position]
+            if not (entry.work or entry.is_empty):
+                self.entries[position] = replace(
+                    entry, work=work_digest(entry.column, stored, spec)
+                )
 
     def applied_to(self, spec: Spec) -> Spec:
         """Return the assignment with its rubrics as markers have edited them."""
-        edits = [each for each in self._latest[""].values() if is_edit_in_force(each, spec)]
+        edits = [each for each in self._last_words_for("") if is_edit_in_force(each, spec)]
         questions = {}
         for name, question in spec.questions.items():
             own = (edit for edit in edits if edit.column == column_of(name))
@@ -113,12 +116,21 @@ class Log:
             questions[name] = replace(question, rubric=question.rubric | edited)
         return replace(spec, questions=questions)
 
+    def _last_words_for(self, folder: str) -> list[Ruling]:
+        return [self.entries[position] for position in self._latest.get(folder, {}).values()]
+
 
 class DamagedRulings(UserError):
     """Going on without them would change scores."""
 
 
 def read_log(results: Results) -> Log:
+    """Return the log as it is now. Readers share it, so only ``editing`` may add to one."""
+    return _read_once(results, version_of(results.memory / LOG))
+
+
+@lru_cache(maxsize=1)
+def _read_once(results: Results, version: tuple[int, ...]) -> Log:
     with results.lock():
         return _read(results)
 

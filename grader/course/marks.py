@@ -27,7 +27,7 @@ from grader.course.adjust import (
 from grader.course.groups import Group, failure_groups
 from grader.course.log import Log, editing, read_log, rubric_edit, work_digest
 from grader.course.records import Dossier, file_meant
-from grader.course.results import STORED, Results, Stored, answer_digests, read
+from grader.course.results import STORED, Results, Stored, answer_digests, read, version_of
 from grader.course.roster import only, shown
 from grader.course.rows import Row
 from grader.course.views import Notices, Views, kept_gradebook
@@ -348,11 +348,7 @@ class Marking:
     def _digests(self, student: Student) -> Stored | None:
         """Return grade.json without its grades, reading it only if it has been replaced."""
         path = self._results.folder(student) / STORED
-        try:
-            status = path.stat()
-        except FileNotFoundError:
-            return None
-        return _without_grades(path, (status.st_ino, status.st_mtime_ns, status.st_size))
+        return _without_grades(path, version_of(path))
 
 
 def remove_students(directory: Path, names: Sequence[str], *, undo: bool) -> Iterator[str]:

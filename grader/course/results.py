@@ -239,6 +239,15 @@ def read(path: Path, shape: type[Shape]) -> Shape | None:
     return _decode(path.read_bytes(), shape) if path.exists() else None
 
 
+def version_of(path: Path) -> tuple[int, ...]:
+    """Return what changes whenever a file is replaced, for a cache of its content."""
+    try:
+        status = path.stat()
+    except FileNotFoundError:
+        return ()
+    return status.st_ino, status.st_mtime_ns, status.st_size
+
+
 def write(path: Path, value: object) -> None:
     write_atomically(path, msgspec.json.encode(value))
 

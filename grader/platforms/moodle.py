@@ -27,8 +27,8 @@ _NAME = re.compile(
 _NOT_IN_FILE_NAMES = re.compile(r"""[\x00-\x1f&<>"`|':\\/]""")
 _IDENTIFIER = re.compile(r"\s*[^\W\d]\D*(\d+)\s*")
 _ADDRESS = re.compile(r"[^\s<>@]+@[^\s<>@]+")
-# A time in any language: a year, and the hour and minute, among few words.
-_TIME_OR_DASH = re.compile(r"'?-|(?=.*\d{4})(?=.*\d\D{1,3}\d\d).{10,80}")
+# A time in any language has at least three numbers.
+_TIME_OR_DASH = re.compile(r"'?-|(?=.{0,80}$)\D*\d+(\D+\d+){2,}\D*")
 # An identifier, a status, a grade, its maximum and the time that it was last changed.
 _FEWEST_COLUMNS = 5
 # "No" in the languages that Moodle is used in. None of these means yes in another.

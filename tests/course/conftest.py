@@ -52,7 +52,8 @@ class Course:
                 archive.writestr(name, text)
 
     def sheet(self, text, name="sheet.csv"):
-        (self.folder / name).write_text(text, "utf-8")
+        (self.folder / name).parent.mkdir(exist_ok=True)
+        (self.folder / name).write_text(text, "utf-8", newline="")
         return self.folder / name
 
     def edit(self, old, new):

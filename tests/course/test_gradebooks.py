@@ -134,6 +134,15 @@ def test_a_canvas_quiz_fills_only_its_rows_and_is_named_as_the_gradebook(course,
     assert "Sample, Hal" in course.read("sample_hal", "report.html")
 
 
+def test_feedback_files_that_canvas_skips_are_named(week_course, week):
+    skipped = ["a_4001_text.html", "b_4002_9002_hw_linked.py"]
+    taken = ["c_4003_9003_linked.py", "c_4003_9004_work.py", "d_4004_9005_linked_list.py"]
+    week_course.download(dict.fromkeys([*skipped, *taken], week.huber))
+    printed = week_course.grade_here()
+    assert f"their names (2): a (4001): {skipped[0]}; b (4002): {skipped[1]}." in printed
+    assert taken[1] in week_course.feedback()
+
+
 def test_a_report_opens_under_the_name_that_canvas_gives_it(course, answers):
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(answers.wrong)])
     uploads = {

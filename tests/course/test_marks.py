@@ -154,6 +154,35 @@ def test_a_mark_outlives_a_resubmission_and_is_flagged_if_its_answer_changed(cou
     assert course.scores()[BO] == 16
 
 
+def test_a_changed_picture_is_a_changed_answer_and_the_earlier_one_is_kept(course, week):
+    def hand_in(picture):
+        answer = notebook(week.right, "![my proof](proof.png)")
+        course.hand_in({"di/hw.ipynb": answer, "di/proof.png": picture})
+        course.run("grade", course.assignment, course.submissions)
+
+    marking = Marking(course.out)
+    hand_in("one")
+    mark(marking, "di", "Telescopes")
+    first = marking.writing("di")
+    hand_in("two")
+    assert "has changed" in course.column("note")["di"]
+    assert marking.earlier("di", "proof") == first != marking.writing("di")
+
+
+def test_a_chosen_file_brings_its_own_answer_and_a_choice_is_never_ignored(course, week):
+    files = {
+        "v1.ipynb": (week.huber, "By induction."),
+        "v2.ipynb": (week.shrink, "By telescoping."),
+    }
+    course.hand_in({f"di/work/{name}": notebook(*cells) for name, cells in files.items()})
+    sheet = course.sheet("student,file\ndi,V1.ipynb\ncy,third.py\n")
+    course.run("grade", course.assignment, course.submissions, "--adjust", sheet)
+    assert course.column("huber")["di"] == "10"
+    answer = Marking(course.out).record("di").answers["proof"]
+    assert [block.text for block in answer] == ["By induction."]
+    assert "Choose first.py or second.py" in course.column("note")[CY]
+
+
 def test_two_markers_lose_no_mark_and_overwrite_none_unseen(course):
     def add_points(folder):
         marking, added = Marking(course.out), 0

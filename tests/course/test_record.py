@@ -2,6 +2,7 @@
 
 import json
 import shutil
+from datetime import datetime, timedelta, timezone
 from itertools import cycle
 
 import pytest
@@ -202,7 +203,7 @@ def test_a_folder_from_a_newer_grader_is_left_alone(course):
     assert "newer grader" in course.run("grade", course.assignment).output
 
 
-def test_feedback_has_hidden_cases_only_when_everyones_time_is_up(week_course, week):
+def test_feedback_has_hidden_cases_only_once_no_work_can_earn_points(week_course, week):
     course = week_course
     lock = map(json.loads, (course.assignment / "cases.lock").read_text("utf-8").splitlines())
     public = [dict(line["values"]["dict"]).get("u") for line in lock if "public" in line]
@@ -217,7 +218,11 @@ def test_feedback_has_hidden_cases_only_when_everyones_time_is_up(week_course, w
     assert not is_revealed(course.submissions)
     assert is_revealed("--reveal")
     assert not is_revealed()
-    course.edit("due: 2030", "due: 2020")
+    # Work that is nine days late keeps a tenth of its score.
+    nearly_over = (datetime.now(timezone.utc) - timedelta(days=8.9)).isoformat(timespec="seconds")
+    course.edit("2030-03-15T23:59:00-05:00", nearly_over)
+    assert not is_revealed()
+    course.edit("percent_a_day: 10", "percent_a_day: 12")
     assert is_revealed()
     assert not is_revealed("--adjust", course.sheet("student,due\nNot Yet,2999-01-01\n"))
     course.edit("late: {", "# late: {")

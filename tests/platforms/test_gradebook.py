@@ -101,6 +101,25 @@ def test_a_moodle_team_is_not_taken_for_the_participant_with_its_number(filled):
     assert [line.split(",")[3] for line in lines[1:]] == ["", "80.00", "80.00"]
 
 
+@pytest.mark.parametrize(
+    ("top", "time"),
+    [
+        (
+            "Identifier,Full name,Status,Grade,Maximum grade,Last modified (grade),Feedback comments",
+            '"Monday, 4 March 2030, 9:00 AM"',
+        ),
+        ("ID,Name,Status,Bewertung,Bestwertung,Zuletzt geändert,Kommentar", "04.03.30 09:00"),
+        ("ID,氏名,状態,評点,最大評点,最終更新日時,コメント", "2030年 03月 4日(月曜日) 09:00"),
+    ],
+)
+def test_moodles_worksheet_goes_back_without_its_comments(filled, top, time):
+    titles = top.rpartition(",")[0]
+    rows = ["Participant 1,A,Sent,,100,-", f"Participant 2,B,Sent,70,100,{time}"]
+    for sheet in (f"{top}\n{rows[0]},\n{rows[1]},See step 2.", "\n".join([titles, *rows])):
+        lines, _ = filled(sheet, [(moodle("A", 1), 80)])
+        assert lines == [titles, "Participant 1,A,Sent,80.00,100,-", rows[1]]
+
+
 def test_what_moodle_would_skip_is_listed(filled):
     sheet = MOODLE_TOP + "Participant 1,A,,,100,No\nParticipant 2,B,,,100,Yes\n"
     lines, notices = filled(sheet, [(moodle("A", 1), 80), (moodle("B", 2), 105)])
