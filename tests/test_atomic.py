@@ -14,9 +14,9 @@ def test_a_write_that_fails_leaves_the_old_file_and_nothing_else(tmp_path):
 
 
 def test_a_full_disk_names_the_file(tmp_path):
-    with pytest.raises(OSError, match=r"No space left: .*grades\.csv"):
-        with replacing(tmp_path / "grades.csv"):
-            raise OSError(errno.ENOSPC, "No space left")
+    path = tmp_path / "grades.csv"
+    with pytest.raises(OSError, match=r"No space left: .*grades\.csv"), replacing(path):
+        raise OSError(errno.ENOSPC, "No space left")
 
 
 def test_a_link_is_replaced_and_its_target_left_alone(tmp_path):

@@ -82,20 +82,23 @@ def _outline(spec: Spec) -> Spec:
         name: Function(
             signature=function.signature,
             prompt=function.prompt,
-            tests=[Test(name=t.name, points=t.points, waive=t.waive) for t in function.tests],
+            tests=[
+                Test(name=t.name, points=t.points, waive=t.waive, own=t.own) for t in function.tests
+            ],
             variable=function.variable,
             secret=function.secret,
         )
         for name, function in spec.functions.items()
     }
     seed = None if spec.seed is None else digest(str(spec.seed))
-    return replace(spec, functions=functions, variables={}, seed=seed)
+    return replace(spec, functions=functions, variables={}, seed=seed, own_tests=None)
 
 
 def _cases_digest(assignment: Assignment, function: str) -> str:
     cases = (
         [case.id, encode(case.expected, {})]
         for test in assignment.spec.functions[function].tests
+        if not test.own
         for hidden in (False, True)
         for case in assignment.cases(function, test, hidden=hidden)
     )
