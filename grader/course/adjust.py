@@ -10,8 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.results import NEVER, digest, place_of
-from grader.course.sheets import Cell, csv_bytes
+from grader.course.outputs.sheets import Cell, csv_bytes
+from grader.course.record.results import NEVER, digest, place_of
 from grader.errors import UserError
 from grader.judge.grade import total
 from grader.judge.score import Ruling, column_of, in_policy_zone, maxima

@@ -11,8 +11,8 @@ from msgspec.structs import replace
 
 from grader.assignment.assignment import Assignment
 from grader.confinement.probe import Confinement
-from grader.course.arrivals import Age, age_of, date_on_disk, is_same_work
-from grader.course.results import (
+from grader.course.record.arrivals import Age, age_of, date_on_disk, is_same_work
+from grader.course.record.results import (
     ATTEMPT,
     EARLIER,
     STORED,
@@ -25,8 +25,8 @@ from grader.course.results import (
     digest,
     write,
 )
-from grader.course.roster import sender
-from grader.course.uploads import chosen_again, files_to_keep, listed_files
+from grader.course.record.roster import sender
+from grader.course.record.uploads import chosen_again, files_to_keep, listed_files
 from grader.errors import UserError
 from grader.judge.grade import Grade
 from grader.judge.judge import Judge

@@ -14,7 +14,6 @@ from typing import Literal, NamedTuple
 from msgspec.structs import replace
 
 from grader.assignment.spec import Question, Spec
-from grader.course.addressing import address
 from grader.course.adjust import (
     RULINGS,
     WITHDRAW,
@@ -24,13 +23,14 @@ from grader.course.adjust import (
     points_keys,
     read_cell,
 )
+from grader.course.dossier import Dossier, file_meant
 from grader.course.groups import Group, failure_groups
-from grader.course.log import Log, editing, read_log, rubric_edit, work_digest
-from grader.course.records import Dossier, file_meant
-from grader.course.results import STORED, Results, Stored, answer_digests, read, version_of
-from grader.course.roster import only, shown
+from grader.course.outputs.views import Notices, Views, kept_gradebook
+from grader.course.record.addressing import address
+from grader.course.record.log import Log, editing, read_log, rubric_edit, work_digest
+from grader.course.record.results import STORED, Results, Stored, answer_digests, read, version_of
+from grader.course.record.roster import only, shown
 from grader.course.rows import Row
-from grader.course.views import Notices, Views, kept_gradebook
 from grader.errors import UserError
 from grader.judge.grade import total
 from grader.judge.score import (

@@ -14,8 +14,9 @@ import grader
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import encode
 from grader.assignment.spec import Function, Spec, Test
-from grader.course import upgrade
-from grader.course.results import (
+from grader.course.outputs.views import FEEDBACK, GRADEBOOK, GRADES, INDEX, REPORT, RESULTS
+from grader.course.record import upgrade
+from grader.course.record.results import (
     ATTEMPT,
     CLASS,
     STORED,
@@ -26,7 +27,6 @@ from grader.course.results import (
     digest,
     read,
 )
-from grader.course.views import FEEDBACK, GRADEBOOK, GRADES, INDEX, REPORT, RESULTS
 from grader.errors import UserError
 from grader.submission.student import Student
 
@@ -98,7 +98,6 @@ def _cases_digest(assignment: Assignment, function: str) -> str:
     cases = (
         [case.id, encode(case.expected, {})]
         for test in assignment.spec.functions[function].tests
-        if not test.own
         for hidden in (False, True)
         for case in assignment.cases(function, test, hidden=hidden)
     )

@@ -18,15 +18,17 @@ from grader.assignment.assignment import Assignment, load_assignment
 from grader.assignment.folder import LOCK_FILE
 from grader.atomic import write_atomically
 from grader.confinement.probe import Confinement
-from grader.course import roster, upgrade
 from grader.course.adjust import Sheet, read_sheet
-from grader.course.arrivals import date_of_zip, refuse_namesakes
-from grader.course.changes import CHANGES_HEADER, changes, standing_of
 from grader.course.classroom import Classroom, Progress
 from grader.course.jobs import Died, run_tasks
-from grader.course.log import Log, editing
+from grader.course.outputs.changes import CHANGES_HEADER, changes, standing_of
+from grader.course.outputs.sheets import csv_bytes, replace_sheet
+from grader.course.outputs.views import GRADEBOOK, GRADES, INDEX, Notices, Views, kept_gradebook
 from grader.course.ownership import CHANGES, is_in_use, open_course, refuse_files_in_the_way
-from grader.course.results import (
+from grader.course.record import roster, upgrade
+from grader.course.record.arrivals import date_of_zip, refuse_namesakes
+from grader.course.record.log import Log, editing
+from grader.course.record.results import (
     CLASS,
     Course,
     GradebookChoice,
@@ -36,10 +38,8 @@ from grader.course.results import (
     read,
     write,
 )
+from grader.course.record.sheet_entries import add_sheet
 from grader.course.rows import UNMARKED, Row
-from grader.course.rulings import add_sheet
-from grader.course.sheets import csv_bytes, replace_sheet
-from grader.course.views import GRADEBOOK, GRADES, INDEX, Notices, Views, kept_gradebook
 from grader.errors import UserError
 from grader.platforms.download import find_entries, read_gradebook
 from grader.platforms.people import folder_key, label

@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from grader.course.jobs import Died, run_tasks
-from grader.course.results import Results
+from grader.course.record.results import Results
 
 
 def as_in_a_terminal():

@@ -17,14 +17,14 @@ from msgspec.structs import replace
 from grader.atomic import replacing, write_atomically
 from grader.course.adjust import SheetRow, sheet_bytes
 from grader.course.class_report import class_report
-from grader.course.log import MARKS, Log, is_edit_in_force, is_rubric_edit, unused
+from grader.course.dossier import Dossier
+from grader.course.outputs.sheets import grades_csv, replace_sheet
+from grader.course.outputs.withholding import may_reveal, without_hidden_cases
 from grader.course.pages import student_page
-from grader.course.records import Dossier
-from grader.course.results import Course, Results, digest, read, write
-from grader.course.roster import shown
+from grader.course.record.log import MARKS, Log, is_edit_in_force, is_rubric_edit, unused
+from grader.course.record.results import Course, Results, digest, read, write
+from grader.course.record.roster import shown
 from grader.course.rows import Row
-from grader.course.sheets import grades_csv, replace_sheet
-from grader.course.withholding import may_reveal, without_hidden_cases
 from grader.errors import UserError
 from grader.judge.grade import total
 from grader.judge.score import maxima

@@ -6,16 +6,16 @@ from itertools import count
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.addressing import address, sent_nothing
 from grader.course.adjust import GivenSheet, Sheet, points_keys, with_keys
-from grader.course.corrections import (
+from grader.course.record.addressing import address, sent_nothing
+from grader.course.record.corrections import (
     compare,
     corrected_by,
     described,
     earlier_sheets,
     still_counts,
 )
-from grader.course.log import Log, is_rubric_edit, made_at, rubric_edit, subject_of, who
+from grader.course.record.log import Log, is_rubric_edit, made_at, rubric_edit, subject_of, who
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.submission.student import Student

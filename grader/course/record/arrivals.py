@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
-from grader.course.results import Attempt, Results
+from grader.course.record.results import Attempt, Results
 from grader.errors import UserError
 from grader.submission.answer import read_submission
 from grader.submission.files import File, module_name

@@ -15,7 +15,16 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.course.adjust import GivenSheet, unguarded, with_keys
-from grader.course.results import EARLIER, LOG, STORED, Damaged, Results, Standing, read, write
+from grader.course.record.results import (
+    EARLIER,
+    LOG,
+    STORED,
+    Damaged,
+    Results,
+    Standing,
+    read,
+    write,
+)
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.submission.student import Student

@@ -8,8 +8,8 @@ from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
 from grader.course.findings import findings
-from grader.course.log import Log, gives_points, work_digest
-from grader.course.results import Attempt, Course, Stored
+from grader.course.record.log import Log, gives_points, work_digest
+from grader.course.record.results import Attempt, Course, Stored
 from grader.course.rows import GRADER_ERROR, UNMARKED, Failing, Row
 from grader.judge.grade import FunctionResult, Grade
 from grader.judge.score import Flag, Ruling, Score, Timing, column_of, score_of

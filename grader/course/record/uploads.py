@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from grader.course.results import Attempt, KeptFile
+from grader.course.record.results import Attempt, KeptFile
 from grader.submission import limits
 from grader.submission.answer import Submission, read_submission
 from grader.submission.files import File, Reader, is_code, is_plain_text

@@ -3,8 +3,8 @@
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.log import Log, now
-from grader.course.results import Course
+from grader.course.record.log import Log, now
+from grader.course.record.results import Course
 from grader.judge.grade import Failure, FunctionResult, TestResult
 from grader.judge.score import may_earn_points, own_deadline
 from grader.reports.record import Record

@@ -7,7 +7,7 @@ from itertools import count
 
 from grader.assignment.spec import Spec
 from grader.atomic import write_atomically
-from grader.course.results import Results
+from grader.course.record.results import Results
 from grader.course.rows import Row
 from grader.judge.grade import total
 from grader.judge.score import column_of, maxima

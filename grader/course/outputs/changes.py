@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator, Mapping
 
-from grader.course.records import Dossier
-from grader.course.results import Inputs, Standing, digest
+from grader.course.dossier import Dossier
+from grader.course.outputs.sheets import Cell
+from grader.course.record.results import Inputs, Standing, digest
 from grader.course.rows import GRADER_ERROR, UNMARKED
-from grader.course.sheets import Cell
 from grader.judge.grade import total
 from grader.reports.text import points
 

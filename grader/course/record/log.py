@@ -14,9 +14,9 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course import upgrade
 from grader.course.adjust import RULINGS, GivenSheet
-from grader.course.results import LOG, NEVER, Damaged, Results, Stored, version_of
+from grader.course.record import upgrade
+from grader.course.record.results import LOG, NEVER, Damaged, Results, Stored, version_of
 from grader.errors import UserError
 from grader.judge.score import Ruling, column_of, maxima
 from grader.platforms.people import Directory, id_key, key

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.course.adjust import WITHDRAW, GivenSheet, Sheet, value_text
-from grader.course.log import Log, Subject, addressed, subject_of, who
+from grader.course.record.log import Log, Subject, addressed, subject_of, who
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.platforms.people import Directory, key

@@ -1,0 +1,1 @@
+"""What is written from the record for people to read."""

@@ -1,0 +1,1 @@
+"""What a results folder keeps: its students, their work, and the log of rulings."""
