@@ -129,6 +129,16 @@ def test_an_unpacked_download_is_dated_by_its_files(week_course, week):
     assert course.scores() == {"ada": 20, "bo": 20}
 
 
+def test_deleting_the_later_of_two_rival_files_settles_the_choice(week_course, week):
+    course = week_course
+    course.hand_in({"ada/old.py": week.huber, "ada/new.py": week.shrink, "bo.py": week.right})
+    os.utime(course.submissions / "ada" / "old.py", (datetime(2024, 3, 4).timestamp(),) * 2)
+    grade(course, course.submissions)
+    (course.submissions / "ada" / "new.py").unlink()
+    grade(course, course.submissions)
+    assert course.scores() == {"ada": 10, "bo": 20}
+
+
 @pytest.mark.parametrize("second", ["one", "two"])
 def test_a_second_section_does_not_replace_a_namesake(week_course, week, second):
     course = week_course

@@ -105,7 +105,7 @@ def test_a_moodle_team_is_not_taken_for_the_participant_with_its_number(filled):
     ("top", "time"),
     [
         (
-            "Identifier,Full name,Status,Grade,Maximum grade,Last modified (grade),Feedback comments",
+            "Identifier,Name,Status,Grade,Maximum grade,Last modified (grade),Feedback comments",
             '"Monday, 4 March 2030, 9:00 AM"',
         ),
         ("ID,Name,Status,Bewertung,Bestwertung,Zuletzt geändert,Kommentar", "04.03.30 09:00"),

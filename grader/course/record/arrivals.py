@@ -10,7 +10,7 @@ from zipfile import BadZipFile, ZipFile
 
 from grader.course.record.results import Attempt, Results
 from grader.errors import UserError
-from grader.submission.answer import read_submission
+from grader.submission.answer import Submission, read_submission
 from grader.submission.files import File, module_name
 from grader.submission.library import Asked
 from grader.submission.student import Entry, Student
@@ -33,8 +33,14 @@ def age_of(arrival: Attempt, kept: Attempt, replaced: Sequence[Attempt]) -> Age:
     if any(is_same_work(arrival, each) for each in replaced):
         # Only work that was changed back in its own place counts a second time.
         return "older" if is_dated_earlier or arrival.source != kept.source else "newer"
-    # A single file is one that the instructor has picked, whenever it was saved.
-    return "dated earlier" if is_dated_earlier and not arrival.came_alone else "newer"
+    # The instructor has picked a single file, or has deleted some from a doubtful upload.
+    is_picked = arrival.came_alone or _is_thinned(arrival.submission, kept.submission)
+    return "dated earlier" if is_dated_earlier and not is_picked else "newer"
+
+
+def _is_thinned(arrival: Submission, kept: Submission) -> bool:
+    own = (block for block in arrival.writing.blocks if block.file)
+    return kept.status != "graded" and all(block in kept.writing.blocks for block in own)
 
 
 def is_same_work(one: Attempt, other: Attempt) -> bool:
