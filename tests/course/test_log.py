@@ -107,6 +107,17 @@ def test_an_old_version_of_a_sheet_does_not_undo_its_successor(course):
     assert "--corrects" in course.adjust(PENALTIES, name="penalties.csv").output
 
 
+def test_a_repeated_withdrawal_leaves_later_points_and_says_so(course):
+    appeal = POINTS + "ada,none,"
+    give(course, "penalties.csv", PENALTIES)
+    give(course, "appeal.csv", appeal)
+    give(course, "late.csv", POINTS + "ada,-2,Late")
+    assert 'kept the later ada, points -2 ("Late")' in give(course, "appeal (1).csv", appeal)
+    assert moved(course) == {"ada": -2, "bo": -1}
+    give(course, "appeal (2).csv", appeal, "--corrects", "none")
+    assert moved(course) == {"bo": -1}
+
+
 def test_points_add_up_and_each_is_withdrawn_alone(course):
     marking = Marking(course.out)
     give(course, "sheet.csv", POINTS + "ada,-5,Banned library\nada,3,Erratum\n")

@@ -85,6 +85,9 @@ class Log:
     def of(self, student: Student) -> list[Ruling]:
         return list(filter(_counts, self._last_words_for(student.folder)))
 
+    def points_of(self, folder: str) -> list[Ruling]:
+        return [r for r in self._last_words_for(folder) if r.column == "points" and _counts(r)]
+
     def waiting(self) -> list[Ruling]:
         """Return the extensions of people who are not in the class yet."""
         return [entry for entry in self._last_words_for("") if entry.person and _counts(entry)]

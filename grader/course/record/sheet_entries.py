@@ -6,7 +6,7 @@ from itertools import count
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.adjust import GivenSheet, Sheet, points_keys, with_keys
+from grader.course.adjust import WITHDRAW, GivenSheet, Sheet, points_keys, with_keys
 from grader.course.record.addressing import address, sent_nothing
 from grader.course.record.corrections import (
     compare,
@@ -15,7 +15,7 @@ from grader.course.record.corrections import (
     earlier_sheets,
     still_counts,
 )
-from grader.course.record.log import Log, is_rubric_edit, made_at, rubric_edit, subject_of, who
+from grader.course.record.log import Log, is_rubric_edit, made_at, now, rubric_edit, subject_of, who
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.submission.student import Student
@@ -48,7 +48,7 @@ def add_sheet(
 
     warnings = [
         f"{sheet.name}: kept the later {_with_source(later)}. "
-        "To change it, use the marking page or a new sheet."
+        f"To change it, use the marking page, or a new sheet with --corrects {WITHDRAW}."
         for later in overtaken
     ]
     if newcomers and absent is None:
@@ -105,16 +105,15 @@ def _enter(
 
     # A row that was there before is no new decision, so it undoes nothing that came since.
     given = [old for old, _ in comparison.kept]
-    overtaken = [last for old in given if (last := log.latest(old)) and last.value != old.value]
+    overtaken = [later for old in given for later in _overtaking(old, log)]
     new = [*(new for _, new in comparison.changed), *comparison.added]
     for ruling in sorted(new, key=lambda ruling: not ruling.is_empty):
-        ruling = replace(ruling, sheet=name)
-        if ruling.column == "points" and ruling.is_empty:
+        ruling = replace(ruling, sheet=name, at=now())
+        if _withdraws_points(ruling):
             for withdrawn in _meant_by_none(ruling, log):
                 log.add(replace(ruling, key=withdrawn.key))
         else:
-            ruling = _keyed(ruling, given, log)
-            log.add(ruling)
+            ruling = log.add(_keyed(ruling, given, log))
         given.append(ruling)
 
     places = [sheet.place]
@@ -122,6 +121,18 @@ def _enter(
         places = list(dict.fromkeys([*earlier[name].places, *places]))
     log.given[name] = GivenSheet(sheet.name, places, given)
     return overtaken
+
+
+def _overtaking(row: Ruling, log: Log) -> list[Ruling]:
+    """Return the rulings that have come since this row, and that it would otherwise undo."""
+    if _withdraws_points(row):
+        return [each for each in log.points_of(row.student) if made_at(each) > made_at(row)]
+    latest = log.latest(row)
+    return [latest] if latest and latest.value != row.value else []
+
+
+def _withdraws_points(row: Ruling) -> bool:
+    return row.column == "points" and row.is_empty
 
 
 def _keyed(ruling: Ruling, given: Sequence[Ruling], log: Log) -> Ruling:
@@ -135,7 +146,7 @@ def _keyed(ruling: Ruling, given: Sequence[Ruling], log: Log) -> Ruling:
 
 def _meant_by_none(row: Ruling, log: Log) -> list[Ruling]:
     """Return the points that a row withdraws: those for its reason, or else all that there are."""
-    own = [r for r in log.standing() if (r.student, r.column) == (row.student, "points")]
+    own = log.points_of(row.student)
     if named := [each for each in own if row.note and each.note == row.note]:
         return named
     if len({(each.sheet, each.by) for each in own}) > 1:
