@@ -3,10 +3,11 @@
 import io
 import json
 import zipfile
-from dataclasses import dataclass, field
+from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+import msgspec
 import numpy as np
 
 from grader.assignment.case import Case, Pool, array_key, decode, digest, encode
@@ -37,8 +38,26 @@ class LockedTest:
     seed: int | None = None
     # Whether the reference calls an oracle in some hidden case.
     reference_asks: bool = False
-    # A digest of all that the search for more cases depended on.
-    searched: str = ""
+
+
+@dataclass(frozen=True)
+class Survivor:
+    """A mutant that passes. The greater its weight, the likelier a gap in the ranges."""
+
+    weight: float
+    edit: str
+
+
+@dataclass(frozen=True)
+class Findings:
+    """What the search for a function's cases found. It never leaves the instructor."""
+
+    mutants: int = 0
+    caught: int = 0
+    survivors: list[Survivor] = field(default_factory=list)
+    # Digests of all that the search depended on, and of the rules by which it judged.
+    inputs: str = ""
+    rules: str = ""
 
 
 @dataclass(frozen=True)
@@ -56,6 +75,8 @@ class Lock:
     borrowed: dict[str, dict[str, float]] = field(default_factory=dict)
     # Likewise, the credit of each of its hints.
     borrowed_credit: dict[str, dict[str, float]] = field(default_factory=dict)
+    # By function. Locks of earlier releases have none.
+    findings: dict[str, Findings] = field(default_factory=dict)
 
 
 def write_lock(folder: Path, lock: Lock) -> None:
@@ -82,6 +103,8 @@ def _text(lock: Lock, pool: Pool) -> str:
         head["borrowed_credit"] = lock.borrowed_credit
     lines = [head]
     for function, tests in lock.tests.items():
+        if function in lock.findings:
+            lines.append({"findings": function, **asdict(lock.findings[function])})
         for name, test in tests.items():
             lines += _test_lines(function, name, test, pool)
     texts = {key: text for key, text in pool.items() if isinstance(text, str)}
@@ -99,8 +122,6 @@ def _test_lines(function: str, name: str, test: LockedTest, pool: Pool) -> list[
         lines[0]["seed"] = test.seed
     if test.reference_asks:
         lines[0]["asks"] = True
-    if test.searched:
-        lines[0]["searched"] = test.searched
     for part, cases in (("public", test.public), ("hidden", test.hidden)):
         for case in cases:
             values, expected = encode(case.values, pool), encode(case.expected, pool)
@@ -169,6 +190,11 @@ def read_lock(path: Path) -> Lock:
         checksum=header["checksum"],
         borrowed=head.get("borrowed", {}),
         borrowed_credit=head.get("borrowed_credit", {}),
+        findings={
+            line["findings"]: msgspec.convert(line, Findings)
+            for line in lines
+            if "findings" in line
+        },
     )
 
 
@@ -177,7 +203,7 @@ def _read_tests(lines: list[dict[str, Any]], pool: Pool) -> dict[str, dict[str, 
     for line in lines:
         if "function" in line:
             origin = line["recipe"], line["code"], line["reference"]
-            later = line.get("seed"), line.get("asks", False), line.get("searched", "")
+            later = line.get("seed"), line.get("asks", False)
             test = LockedTest(*origin, [], [], *later)
             tests.setdefault(line["function"], {})[line["test"]] = test
         elif "values" in line:

@@ -2,25 +2,29 @@
 
 import builtins
 import multiprocessing
-import os
 import pkgutil
 import signal
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
 from contextlib import contextmanager
+from functools import cached_property
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from pathlib import Path
+from typing import Any, Generic, TypeVar
 
 import numpy as np
+import psutil
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
-from grader.assignment.document import Document, Location
+from grader.assignment.document import Document, Location, read_document
+from grader.assignment.folder import SPEC_FILE
 from grader.assignment.spec import Expect, python_names
-from grader.authoring.draws import call_text, rejected
-from grader.authoring.trials import Trials, trying
+from grader.cases.maker import call_text, rejected
+from grader.cases.running import Caller, trying
 from grader.errors import GraderFault, UserError
 from grader.judge.attempt import Task, attempt
 from grader.sandbox.in_process import InProcessWorker
@@ -28,41 +32,72 @@ from grader.sandbox.outcome import Returned
 
 Result = TypeVar("Result")
 
-# Forked processes find their job here, since a closure cannot be sent to them.
-_jobs: list[Callable[[str], Any]] = []
+# Elsewhere a fork is unsafe, or impossible.
+START_METHOD = "fork" if sys.platform == "linux" else "spawn"
 
 
-def for_each(assignment: Assignment, job: Callable[[str], Result]) -> Iterator[Result]:
-    """Yield the job's result for each function in order, using every core where forks are safe."""
+class FunctionJob(ABC, Generic[Result]):
+    """Work on one function at a time. A process that was not forked loads the folder anew."""
 
-    def quietly(name: str) -> Result:
-        with assignment.modules.inside(), trying():
-            return job(name)
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.assignment = self.load(folder)
 
-    names = list(assignment.spec.functions)
-    cores = len(os.sched_getaffinity(0)) if sys.platform == "linux" else 1
-    if min(cores, len(names)) == 1:
-        yield from map(quietly, names)
+    def __reduce__(self) -> tuple[type, tuple[Path]]:
+        return type(self), (self.folder,)
+
+    @abstractmethod
+    def load(self, folder: Path) -> Assignment: ...
+
+    @abstractmethod
+    def run(self, name: str) -> Result: ...
+
+    @cached_property
+    def document(self) -> Document:
+        return read_document(self.folder / SPEC_FILE)
+
+    def task(self, name: str) -> Task:
+        return Task(name, self.assignment.spec.functions[name], self.assignment.modules)
+
+    def run_quietly(self, name: str) -> tuple[str, Result]:
+        with self.assignment.modules.inside(), trying():
+            return name, self.run(name)
+
+
+def for_each(job: FunctionJob[Result], names: Sequence[str]) -> Iterator[tuple[str, Result]]:
+    """Yield each function's result as soon as it is ready, using every core."""
+    process = psutil.Process()
+    cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
+    if (count := min(cores or 1, len(names))) <= 1:
+        yield from map(job.run_quietly, names)
         return
-    _jobs.append(quietly)
     sys.stdout.flush()
-    pool = ProcessPoolExecutor(
-        min(cores, len(names)),
-        multiprocessing.get_context("fork"),
-        initializer=signal.signal,
-        initargs=(signal.SIGINT, signal.SIG_DFL),
-    )
+    context = multiprocessing.get_context(START_METHOD)
+    pool = ProcessPoolExecutor(count, context, initializer=_take_job, initargs=(job,))
     try:
-        yield from pool.map(_run_job, names)
+        for future in as_completed([pool.submit(_run_job, name) for name in names]):
+            yield future.result()
     except BrokenProcessPool:
         raise UserError("the assignment's Python ended its process, or ran out of memory") from None
     finally:
         pool.shutdown(cancel_futures=True)
-        _jobs.pop()
 
 
-def _run_job(name: str) -> Any:
-    return _jobs[-1](name)
+# In a process of the pool, its job.
+_jobs: list[FunctionJob[Any]] = []
+
+
+def _take_job(job: FunctionJob[Any]) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+    _jobs.append(job)
+
+
+def _run_job(name: str) -> tuple[str, Any]:
+    return _jobs[-1].run_quietly(name)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"1 {noun}" if count == 1 else f"{count} {noun}s"
 
 
 @contextmanager
@@ -129,7 +164,7 @@ def _confirm(task: Task, reference: Any, expect: Expect, cases: Sequence[Case]) 
 def _refuse_random(task: Task, reference: Any, expect: Expect, case: Case) -> None:
     for seed in range(1, 9):
         reseeded = Case(f"c{seed}", case.values, case.expected)
-        if not Trials(task).passes(reference, expect, reseeded, float("inf")):
+        if not Caller(task).passes(reference, expect, reseeded):
             raise ValueError(
                 f"the result of {call_text(task, expect, case)} is random, so a right answer need "
                 "not match the reference's. Give the test a `call` that returns many draws, and "

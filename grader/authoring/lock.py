@@ -1,18 +1,17 @@
 """``grader lock``: draw every test's cases, and keep those of tests that were not edited."""
 
 import itertools
+from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
 
 from grader.assignment.assignment import Assignment, check_calls
 from grader.assignment.case import Case, make_case
-from grader.assignment.document import Document, read_document
-from grader.assignment.folder import LOCK_FILE, SPEC_FILE
-from grader.assignment.given import named_value
+from grader.assignment.folder import LOCK_FILE
 from grader.assignment.lockfile import (
     DamagedLock,
+    Findings,
     Lock,
     LockedTest,
     read_lock,
@@ -20,18 +19,37 @@ from grader.assignment.lockfile import (
     write_lock,
 )
 from grader.assignment.modules import Modules
-from grader.assignment.reader import lent_points, spec_of
+from grader.assignment.own_tests import without_own_tests
+from grader.assignment.reader import lent_credit, lent_points, spec_of
 from grader.assignment.spec import Closeness, Expect, Test, python_names
 from grader.assignment.staleness import answer_files, file_digest, recipe
-from grader.authoring.answers import Answer, answers
-from grader.authoring.cover import Cover
-from grader.authoring.draws import CaseMaker, entries_of, is_close, seed_of
-from grader.authoring.functions import blaming, check_names, check_passable, for_each
-from grader.authoring.origins import code_digest, code_files, files_opened, search_digest
-from grader.authoring.search import Search, search_seed
-from grader.authoring.trials import trying
+from grader.authoring.credit import with_mistakes_results
+from grader.authoring.dependencies import (
+    code_digest,
+    code_files,
+    files_opened,
+    function_digest,
+    rules_digest,
+)
+from grader.authoring.functions import (
+    FunctionJob,
+    blaming,
+    check_names,
+    check_passable,
+    counted,
+    for_each,
+)
+from grader.cases.answers import answers
+from grader.cases.complete import complete
+from grader.cases.drawing.entries import named_value
+from grader.cases.guesses import table_passes
+from grader.cases.maker import CaseMaker, seed_of
+from grader.cases.running import trying
+from grader.cases.sample import sample_of
+from grader.cases.search import Search, search_seed
 from grader.errors import UserError
-from grader.judge.attempt import Task
+from grader.judge.checks import is_close
+from grader.judge.judge import Judge
 from grader.sandbox.host import Sandbox
 
 
@@ -39,104 +57,111 @@ from grader.sandbox.host import Sandbox
 class _Locked:
     """One function's tests, the data files that were read for them, and what to tell the author."""
 
-    name: str
     tests: dict[str, LockedTest]
-    kept: int
+    findings: Findings
     data: set[Path]
+    summary: str
     notes: list[str]
 
 
 def lock_assignment(folder: Path, say: Callable[[str], None]) -> None:
-    document = read_document(folder / SPEC_FILE)
-    spec, old = spec_of(document), _previous(folder / LOCK_FILE)
-    modules = Modules(folder, spec.source, spec.packages)
-    draft = Assignment(modules.folder, spec, Lock({}, {}), modules)
+    locker = _Locker(folder)
+    draft, spec = locker.assignment, locker.assignment.spec
     with files_opened(draft.folder) as data, trying():
         check_calls(draft)
-    count = len(spec.functions)
     say(f"Locking {spec.title}")
-    results = for_each(draft, lambda name: _FunctionLocker(document, draft, name, old).run())
-    for number, locked in enumerate(results, 1):
-        tests, before = locked.tests, old.tests.get(locked.name, {})
-        draft.lock.tests[locked.name] = tests
+    results = {}
+    for name, locked in for_each(locker, list(spec.functions)):
+        results[name] = locked
         data |= locked.data
-        public = sum(len(test.public) for test in tests.values())
-        hidden = sum(len(test.hidden) for test in tests.values())
-        cases = f"{public} public, {hidden} hidden cases; {locked.kept}/{len(tests)} tests kept"
-        if locked.kept and (added := len(_ids(tests) - _ids(before))):
-            cases += f"; new cases: {added}"
-        say(f"[{number}/{count}] {locked.name}: {cases}")
+        say(f"[{len(results)}/{len(spec.functions)}] {name}: {locked.summary}")
         for note in locked.notes:
-            say(f"  {locked.name}: {note}")
+            say(f"  {name}: {note}")
     # Fails now, and not when a kit is built, if a check or a symptom imports the reference.
     draft.judging_files()
     for path in sorted(path for path in data if not path.is_relative_to(draft.folder)):
         say(f"{path} was read, but is outside the folder: delete the lock if you change it")
-    borrowed = {
-        name: lent_points(function.origin, name)
-        for name, function in spec.functions.items()
-        if function.origin and "tests" not in function.overrides
-    }
-    write_lock(folder, replace(draft.lock, files=_own_files(draft, data), borrowed=borrowed))
+    lent = {name: function for name, function in spec.functions.items() if function.origin}
+    lock = Lock(
+        {name: results[name].tests for name in spec.functions},
+        _own_files(draft, data),
+        borrowed={
+            name: lent_points(function.origin, name)
+            for name, function in lent.items()
+            if "tests" not in function.overrides
+        },
+        borrowed_credit={name: lent_credit(each.origin, name) for name, each in lent.items()},
+        findings={name: results[name].findings for name in spec.functions},
+    )
+    write_lock(folder, lock)
     say(f"Wrote {folder / LOCK_FILE}")
 
 
-def _previous(path: Path) -> Lock:
-    try:
-        lock = read_lock(path) if path.exists() else Lock({}, {})
-    except DamagedLock as error:
-        raise UserError(f"{error}; restore it, or delete it to draw all cases anew") from None
-    refuse_sealed(path.parent, lock)
-    return lock
+class _Locker(FunctionJob[_Locked]):
+    """Its assignment is a draft, whose lock begins empty."""
 
+    def load(self, folder: Path) -> Assignment:
+        spec = without_own_tests(spec_of(self.document))
+        path = folder / LOCK_FILE
+        try:
+            self.old = read_lock(path) if path.exists() else Lock({}, {})
+        except DamagedLock as error:
+            raise UserError(f"{error}; restore it, or delete it to draw all cases anew") from None
+        refuse_sealed(folder, self.old)
+        modules = Modules(folder, spec.source, spec.packages)
+        return Assignment(modules.folder, spec, Lock({}, {}), modules)
 
-def _ids(tests: dict[str, LockedTest]) -> set[str]:
-    return {case.id for test in tests.values() for case in test.public + test.hidden}
+    def run(self, name: str) -> _Locked:
+        return _FunctionLocker(self, name).run()
 
 
 class _FunctionLocker:
-    def __init__(self, document: Document, draft: Assignment, name: str, old: Lock) -> None:
-        self._document, self._draft, self._name, self._old = document, draft, name, old
-        self._function, self._at = draft.spec.functions[name], ("functions", name)
-        self._task = Task(name, self._function, draft.modules)
-        self._tests = draft.lock.tests[name] = {}
+    def __init__(self, locker: _Locker, name: str) -> None:
+        self._document, self._draft, self._old = locker.document, locker.assignment, locker.old
+        self._name, self._task, self._at = name, locker.task(name), ("functions", name)
+        self._function, self._before = self._task.spec, self._old.tests.get(name, {})
+        self._tests = self._draft.lock.tests[name] = {}
+        self._drawn: list[Test] = []
         self._notes: list[str] = []
+        with (
+            blaming(self._document, (*self._at, "reference")),
+            files_opened(self._draft.folder) as data,
+        ):
+            self._maker = CaseMaker(self._task)
+        self._data = data
 
     def run(self) -> _Locked:
         with files_opened(self._draft.folder) as data:
-            with blaming(self._document, (*self._at, "reference")):
-                maker = CaseMaker(self._task)
             check_names(self._document, self._task)
-            drawn = []
-            for position, test in enumerate(self._function.tests):
-                with blaming(self._document, (*self._at, "tests", position, "given")):
-                    if not self._keep(maker, test):
-                        self._draw(maker, test)
-                        drawn.append(test)
-            check_passable(self._document, self._draft, self._name, maker.reference)
-            if not self._function.variable:
+            self._for_each_test(self._keep_or_draw)
+            findings = self._old.findings.get(self._name)
+            is_as_it_was = findings and findings.inputs == function_digest(self._draft, self._name)
+            if findings and is_as_it_was and not self._changed(self._recorded_data):
+                self._data |= self._recorded_data
+            else:
+                self._for_each_test(self._drop_unfair)
+                check_passable(self._document, self._draft, self._name, self._maker.reference)
                 with blaming(self._document, self._at):
-                    data |= self._search(maker, drawn)
-        for alternative, call in maker.refusals.items():
+                    findings = self._complete()
+            self._for_each_test(self._refuse_a_table)
+        for alternative, call in self._maker.refusals.items():
             self._notes.append(
                 f"draws that the alternative {alternative} fails were left out, such as {call}"
             )
-        return _Locked(self._name, self._tests, len(self._tests) - len(drawn), data, self._notes)
+        return _Locked(self._tests, findings, self._data | data, self._summary(), self._notes)
 
-    def _search(self, maker: CaseMaker, drawn: list[Test]) -> set[Path]:
-        """Search, unless that was done with all as it is now. Return the data that went unread."""
-        searched = {test.searched for test in self._tests.values()}
-        is_unchanged = not self._changed(self._recorded_data)
-        if is_unchanged and searched == {search_digest(self._draft, self._name)}:
-            return self._recorded_data
-        self._cover(maker, drawn)
-        searched_now = search_digest(self._draft, self._name)
-        for test in self._function.tests:
-            asks = self._all_ask_an_oracle(maker, test)
-            self._tests[test.name] = replace(
-                self._tests[test.name], reference_asks=asks, searched=searched_now
-            )
-        return set()
+    def _for_each_test(self, step: Callable[[Test], None]) -> None:
+        for position, test in enumerate(self._function.tests):
+            with blaming(self._document, (*self._at, "tests", position, "given")):
+                step(test)
+
+    def _summary(self) -> str:
+        public = sum(len(test.public) for test in self._tests.values())
+        hidden = sum(len(test.hidden) for test in self._tests.values())
+        now, before = _ids(self._tests), _ids(self._before)
+        changes = f"{len(now - before)} new and {len(before - now)} gone"
+        since = "" if not before else ", as before" if now == before else f", with {changes}"
+        return f"{public} public and {hidden} hidden cases{since}"
 
     @property
     def _recorded_data(self) -> set[Path]:
@@ -147,33 +172,63 @@ class _FunctionLocker:
         drawn_from = recipe(self._draft.spec, self._function, test)
         return drawn_from, code_digest(test, self._draft.modules), self._function.reference
 
-    def _draw(self, maker: CaseMaker, test: Test) -> None:
-        seed = seed_of(self._draft.spec.seed, self._name, test.name)
-        public, hidden = maker.sample(test, seed)
-        public.sort(key=lambda case: case.size)
-        # Hidden cases run in an order that says nothing of their answers.
-        hidden.sort(key=lambda case: seed_of(seed, case.id))
-        self._tests[test.name] = LockedTest(*self._origin(test), public, hidden, seed)
-
-    def _keep(self, maker: CaseMaker, test: Test) -> bool:
+    def _keep_or_draw(self, test: Test) -> None:
         """Take over the test's old cases if nothing that they were drawn from has changed."""
-        before = self._old.tests.get(self._name, {})
         current = {other.name for other in self._function.tests}
         # The tests of a borrowed function all have one recipe, so none can be told by it.
         is_lent = self._function.origin and "tests" not in self._function.overrides
-        renamed = [old for title, old in before.items() if title not in current and not is_lent]
+        renamed = [old for title, old in self._before.items() if title not in current]
+        alike = (
+            [self._before[test.name]] if test.name in self._before else [] if is_lent else renamed
+        )
         origin, expect = self._origin(test), self._function.expect_of(test)
-        files = code_files(test, maker.task.modules)
-        for old in [before[test.name]] if test.name in before else renamed:
+        for old in (old for old in alike if old.recipe == origin[0]):
             # Another release may digest the same files differently.
-            is_same_code = old.code == origin[1] or not self._changed(files)
-            if old.recipe == origin[0] and is_same_code and not self._reads_changed_data(test):
-                public = [_answered_again(maker, expect, case) for case in old.public]
-                hidden = [_answered_again(maker, expect, case) for case in old.hidden]
-                kept = LockedTest(*origin, public, hidden, search_seed(old), old.reference_asks)
-                self._tests[test.name] = replace(kept, searched=old.searched)
-                return True
-        return False
+            is_same_code = old.code == origin[1] or not self._changed(
+                code_files(test, self._draft.modules)
+            )
+            if is_same_code and not self._reads_changed_data(test):
+                public = [_answered_again(self._maker, expect, case) for case in old.public]
+                hidden = [_answered_again(self._maker, expect, case) for case in old.hidden]
+                seed, asks = search_seed(old), old.reference_asks
+                self._tests[test.name] = LockedTest(*origin, public, hidden, seed, asks)
+                return
+        self._draw(test)
+
+    def _draw(self, test: Test) -> None:
+        seed = seed_of(self._draft.spec.seed, self._name, test.name)
+        sample = sample_of(self._maker, test, seed)
+        public = sorted(sample.public, key=lambda case: case.size)
+        # Hidden cases run in an order that says nothing of their answers.
+        hidden = sorted(sample.hidden, key=lambda case: seed_of(seed, case.id))
+        self._tests[test.name] = LockedTest(*self._origin(test), public, hidden, seed)
+        self._drawn.append(test)
+        self._notes += sample.notes
+
+    def _drop_unfair(self, test: Test) -> None:
+        """A kept case may be unfair by an earlier release's standards, or under a new tolerance."""
+        if test in self._drawn or test.waive or not test.entries:
+            return
+        locked, expect = self._tests[test.name], self._function.expect_of(test)
+        exempt = {self._maker.bare(values, expect).id for values in test.cases + test.hidden_cases}
+        exempt |= set(self._function.withdraw)
+        drawn = (case for case in locked.public + locked.hidden if case.id not in exempt)
+        unfair = {case.id: why for case in drawn if (why := self._maker.why_unfair(case, test))}
+        if not unfair:
+            return
+        public = [case for case in locked.public if case.id not in unfair]
+        hidden = [case for case in locked.hidden if case.id not in unfair]
+        if not {case.id for case in public} - set(self._function.withdraw):
+            try:
+                public += sample_of(self._maker, test, seed_of(locked.seed, "again")).public
+            except ValueError as error:
+                self._notes.append(f"warning: {test.name!r} keeps unfair cases, because {error}")
+                return
+        self._tests[test.name] = replace(locked, public=public, hidden=hidden)
+        reasons = ", ".join(f"{count} {why}" for why, count in Counter(unfair.values()).items())
+        self._notes.append(
+            f"dropped {counted(len(unfair), 'unfair case')} of {test.name!r}: {reasons}"
+        )
 
     def _changed(self, paths: set[Path]) -> bool:
         folder = self._draft.folder
@@ -189,9 +244,10 @@ class _FunctionLocker:
         if not changed:
             return False
         task = replace(self._task, modules=Modules(folder, spec.source, spec.packages))
+        maker = CaseMaker(task)
         with files_opened(folder) as opened:
-            for entry in entries_of(task, test):
-                list(itertools.islice(entry.draws(0), 200))
+            for entry in maker.entries(test):
+                list(itertools.islice(entry.draws(0), 50))
             for values in test.cases + test.hidden_cases:
                 for name, value in values.items():
                     named_value(value, task.signature.kinds.get(name, ""), task.modules)
@@ -199,42 +255,47 @@ class _FunctionLocker:
                 task.modules.value(name)
         return bool(opened & changed)
 
-    def _cover(self, maker: CaseMaker, drawn: list[Test]) -> None:
-        draft, function = self._draft, self._function
-        search = Search(draft, maker)
-        cover = Cover(draft, search)
-        for test in drawn:
-            cover.edges(test)
-        cover.mutants()
-        mistakes = answers(draft.folder, "mistakes", self._name, function)
-        if mistakes:
-            self._cover_mistakes(cover, mistakes, drawn)
-        for test in search.tests:
-            if not cover.constants(test):
-                self._notes.append(f"one constant answer passes every public case of {test.name!r}")
-        for test in search.tests:
-            cover.patterns(test)
+    def _complete(self) -> Findings:
+        draft, name, findings = self._draft, self._name, Findings()
+        with Sandbox(packages=draft.spec.packages, files=draft.files) as sandbox:
+            if not self._function.variable:
+                completion = complete(Search(draft, self._maker), self._drawn, sandbox)
+                findings = completion.findings
+                self._notes += completion.notes
+            for test in self._function.tests:
+                asks = self._all_ask_an_oracle(test)
+                self._tests[test.name] = replace(self._tests[test.name], reference_asks=asks)
+            mistakes = answers(draft.folder, "mistakes", name, self._function)
+            programs = {mistake.name: mistake.program for mistake in mistakes}
+            self._tests |= with_mistakes_results(draft, name, programs, Judge(draft, sandbox))
+        inputs = function_digest(draft, name)
+        return replace(findings, inputs=inputs, rules=rules_digest(self._function))
 
-    def _cover_mistakes(self, cover: Cover, mistakes: list[Answer], drawn: list[Test]) -> None:
-        with Sandbox(packages=self._draft.spec.packages, files=self._draft.files) as sandbox:
-            for mistake in mistakes:
-                # A kept test gains a case only for a mistake that is new, or may be a lender's.
-                is_new = self._function.origin or self._changed({mistake.path})
-                tests = self._function.tests if is_new else drawn
-                if not cover.mistake(mistake, sandbox, tests):
-                    note = f"no public case catches the mistake {mistake.name} with its hint"
-                    self._notes.append(note)
-
-    def _all_ask_an_oracle(self, maker: CaseMaker, test: Test) -> bool:
+    def _all_ask_an_oracle(self, test: Test) -> bool:
         """Whether every right answer that we know calls an oracle in some hidden case."""
-        expect = self._function.expect_of(test)
+        maker, expect = self._maker, self._function.expect_of(test)
         hidden = self._draft.cases(self._name, test, hidden=True)
 
-        def asks(subject: Any) -> bool:
-            attempts = (maker.trials.attempt(subject, expect, case) for case in hidden)
+        def asks(subject: object) -> bool:
+            attempts = (maker.caller.attempt(subject, expect, case) for case in hidden)
             return any(made and made.asked_an_oracle for made in attempts)
 
         return all(map(asks, [maker.reference, *maker.alternatives.values()]))
+
+    def _refuse_a_table(self, test: Test) -> None:
+        if not table_passes(self._draft, self._name, test):
+            return
+        fault = (
+            f"a table of the public cases would pass {test.name!r}. Give it a case that students "
+            "cannot see: move one to `hidden_cases`, or draw some with `given` and `hidden`"
+        )
+        if test in self._drawn and test.name not in self._before:
+            raise ValueError(fault)
+        self._notes.append(f"warning: {fault}")
+
+
+def _ids(tests: dict[str, LockedTest]) -> set[str]:
+    return {case.id for test in tests.values() for case in test.public + test.hidden}
 
 
 def _answered_again(maker: CaseMaker, expect: Expect, case: Case) -> Case:
@@ -247,10 +308,10 @@ def _answered_again(maker: CaseMaker, expect: Expect, case: Case) -> Case:
         name: _updated(case.values.get(name), facts[name]) for name in function.facts
     }
     fresh = maker.answered(Case(case.id, values), expect)
-    return Case(case.id, values, _updated(case.expected, fresh.expected))
+    return replace(case, values=values, expected=_updated(case.expected, fresh.expected))
 
 
-def _updated(old: Any, new: Any) -> Any:
+def _updated(old: object, new: object) -> object:
     """Another machine's rounding is no change."""
     return old if type(new) is type(old) and is_close(new, old, Closeness(rtol=1e-12)) else new
 

@@ -1,19 +1,18 @@
 """Try a function's hints on wrong answers. While grading, a symptom that raises is just false."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
 from types import ModuleType
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.case import Case
 from grader.assignment.document import nearest
-from grader.assignment.spec import Expect, Hint
-from grader.authoring.search import Trial
+from grader.assignment.spec import Hint
+from grader.cases.search import Trial
 from grader.judge.attempt import Attempt, Task
 from grader.judge.checks import evaluate
 from grader.judge.hints import unknown_names
 
-Attempter = Callable[[Expect, Case], Attempt | None]
+Attempter = Callable[[Trial], Attempt | None]
 
 
 class Symptoms:
@@ -31,11 +30,11 @@ class Symptoms:
     def unshown(self) -> list[Hint]:
         """A borrowed function's hints were shown where they were written."""
         hints = [] if self._task.spec.origin else self._task.spec.hints
-        return [hint for hint in hints if hint.name not in self.given]
+        return [hint for hint in hints if hint.has_symptom and hint.name not in self.given]
 
-    def try_on_right(self, attempt: Attempter, cases: Sequence[Trial]) -> None:
+    def try_on_right(self, attempts: Iterable[Attempt | None]) -> None:
         """A right answer cannot show a symptom, but it can show one to be misspelt."""
-        for made in filter(None, (attempt(each.expect, each.case) for each in cases)):
+        for made in filter(None, attempts):
             for hint in self._task.spec.hints:
                 self._holds(hint, hint.when, made)
                 self._holds(hint, hint.always, made)
@@ -44,11 +43,7 @@ class Symptoms:
         self, attempt: Attempter, suspects: Sequence[Trial], public: Sequence[Trial]
     ) -> None:
         """Look for the unshown symptoms in a wrong answer, which may fail on the ``suspects``."""
-
-        @cache
-        def made_on(each: Trial) -> Attempt | None:
-            return attempt(each.expect, each.case)
-
+        made_on = cache(attempt)
         for hint in self.unshown:
             problems = hint.problem if isinstance(hint.problem, list) else [hint.problem]
             attempts = filter(None, map(made_on, suspects))

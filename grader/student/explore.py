@@ -5,24 +5,28 @@ afresh only from the strategies that build their answers.
 """
 
 import itertools
-import pkgutil
+import math
 import secrets
 import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case, make_case
 from grader.assignment.folder import LOCK_FILE
-from grader.assignment.given import Draw, Entry, in_turn, shrunk
 from grader.assignment.lockfile import Lock, read_lock
 from grader.assignment.spec import Test
+from grader.cases.drawing.entries import Draw, Entry, in_turn
+from grader.cases.drawing.ranges import Outside, Values
 from grader.errors import GraderFault
 from grader.judge.attempt import Attempt
 from grader.judge.grade import Failure
 from grader.judge.judge import Grading
+
+if TYPE_CHECKING:
+    from grader.cases.maker import CaseMaker
 
 SPARE_FOLDER = "spare"
 _SHRINK_TRIALS = 200
@@ -58,11 +62,12 @@ class _Explorer:
         self._assignment, self._grading, self._name, self._test = assignment, grading, name, test
         self._runner = grading.runner(name)
         self._expect = self._runner.task.spec.expect_of(test)
-        self._maker: Any = None
+        self._maker: CaseMaker | None = None
         if not assignment.lock.sealed_revision:
-            # Found by name, because a kit has no authoring package.
-            maker = pkgutil.resolve_name("grader.authoring.draws:CaseMaker")
-            self._maker = maker(self._runner.task)
+            # A kit carries only the part of grader.cases that draws.
+            from grader.cases import maker
+
+            self._maker = maker.CaseMaker(self._runner.task)
         self.tried: set[str] = set()
 
     def spare_cases(self) -> Iterator[Failure | None]:
@@ -77,7 +82,8 @@ class _Explorer:
         try:
             for draw in self._draws():
                 if failed := self._failing(draw):
-                    _, failed = shrunk(draw, failed, self._failing, _SHRINK_TRIALS)
+                    simpler = draw.shrunk(self._failing, self._result_of, _SHRINK_TRIALS)
+                    failed = min([*simpler, failed], key=lambda made: made.case.size)
                     yield self._runner.explain(failed, [], f"{self._test.name} explored")
                 yield None
         except (GraderFault, NameError) as error:
@@ -91,11 +97,15 @@ class _Explorer:
         is_certified = self._expect.error or all("answer" in case.values for case in public)
         if not self._maker and not is_certified:
             return
-        result_of = self._maker.result_of(test) if self._maker else lambda values: None
         parameters, kinds = task.parameters(self._expect), task.signature.kinds
         entries = [Entry(each, test, parameters, kinds, task.modules) for each in test.entries]
-        streams = [e.edge_draws(secrets.randbits(64), result_of) for e in entries if e.can_change]
-        yield from in_turn(streams)
+        changing = (entry for entry in entries if entry.can_change)
+        yield from in_turn(e.edge_draws(secrets.randbits(64), self._result_of) for e in changing)
+
+    def _result_of(self, values: Values) -> Any:
+        if self._maker is None:
+            raise Outside
+        return self._maker.result_for_a_move(self._maker.reference, self._test, math.inf, values)
 
     def _failing(self, draw: Draw) -> Attempt | None:
         case: Case | None

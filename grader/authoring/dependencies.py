@@ -1,11 +1,11 @@
-"""What a test's cases come from beside the YAML: the author's Python, and its data."""
+"""What a function's cases depend on, so that an edit redoes only what it reaches."""
 
 import ast
 import os
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from functools import cache
+from functools import cache, lru_cache
 from importlib.util import decode_source
 from pathlib import Path
 from types import FrameType
@@ -14,14 +14,14 @@ from typing import Any
 import msgspec
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.case import digest
-from grader.assignment.modules import Modules
-from grader.assignment.spec import Test, python_names
+from grader.assignment.case import digest, encode
+from grader.assignment.modules import Modules, imported_names
+from grader.assignment.spec import Function, Test, python_names
 from grader.assignment.staleness import ANSWER_FOLDERS, file_digest
-from grader.authoring.answers import answers
+from grader.cases.answers import answers
 from grader.source.needs import needed
 from grader.source.program import Source
-from grader.source.statements import statements_of
+from grader.source.statements import Statement, statements_of
 
 _watchers: list[set[str]] = []
 
@@ -51,43 +51,84 @@ def code_digest(test: Test, modules: Modules) -> str:
     """
     texts: list[str] = []
     for path, name, imported in _named(test, modules):
-        texts += _needed_text(path, name, modules)
+        texts += map(ast.unparse, _needed_nodes(path, {name}, modules))
         texts += map(file_digest, sorted(imported))
     return digest(texts)
 
 
-def search_digest(assignment: Assignment, name: str) -> str:
+def function_digest(assignment: Assignment, name: str) -> str:
     """Digest all that the search for a function's cases depends on, but for data files."""
-    function, folder = assignment.spec.functions[name], assignment.folder
-    rules = msgspec.structs.replace(function, prompt="-", promises="", erratum="")
-    resolved = map(assignment.modules.resolve, python_names(function))
-    paths = {path for home, module, _ in resolved for path in home.files(module)}
-    paths |= {
-        each.path for kind in ANSWER_FOLDERS for each in answers(folder, kind, name, function)
-    }
-    tests = assignment.lock.tests[name].values()
-    ids = [[[case.id for case in part] for part in (t.public, t.hidden)] for t in tests]
-    return digest([msgspec.to_builtins(rules), sorted(map(file_digest, paths)), ids, _searcher()])
+    function, modules, spec = assignment.spec.functions[name], assignment.modules, assignment.spec
+    hints = [
+        [hint.name, hint.problem, hint.when, hint.always, hint.mistakes] for hint in function.hints
+    ]
+    rules = msgspec.structs.replace(function, prompt="-", promises="", erratum="", hints=[])
+    texts: set[str] = set()
+    for home, module, attribute in map(modules.resolve, python_names(function)):
+        texts.update(_reached_text(home, module, {attribute}, set()))
+    known = [
+        each for kind in ANSWER_FOLDERS for each in answers(modules.folder, kind, name, function)
+    ]
+    files = {f"{each.path.parent.parent.name}/{each.name}": each.path for each in known}
+    cases = [
+        [[case.id, encode(case.expected, {})] for case in part]
+        for test in assignment.lock.tests[name].values()
+        for part in (test.public, test.hidden)
+    ]
+    return digest(
+        [
+            [msgspec.to_builtins(rules), hints, spec.file, spec.packages],
+            sorted(texts),
+            {place: file_digest(path) for place, path in (files | assignment.files).items()},
+            cases,
+            _own_source(),
+        ]
+    )
+
+
+def rules_digest(function: Function) -> str:
+    """Digest what can let a mutant through without making the lock stale."""
+    tests = [[function.expect_of(test), test.waive] for test in function.tests]
+    return digest(msgspec.to_builtins([tests, function.withdraw, function.budget]))
 
 
 @cache
-def _searcher() -> list[str]:
-    """Another release may make other draws and mutants."""
-    grader = Path(__file__).parent.parent
-    parts = [f"assignment/{name}.py" for name in ("choices", "edges", "freedom", "given", "ranges")]
-    names = ("cover", "draws", "guesses", "habits", "mutants", "search", "slips", "trials")
-    parts += [f"authoring/{name}.py" for name in names]
-    paths = [*map(grader.joinpath, parts), *sorted(grader.glob("problems/*.py"))]
-    return [file_digest(path) for path in paths]
+def _own_source() -> str:
+    """Another release may draw, mutate or judge differently."""
+    return digest([file_digest(path) for path in sorted(Path(__file__).parents[1].rglob("*.py"))])
 
 
-def _needed_text(path: Path, name: str, modules: Modules) -> list[str]:
+def _reached_text(
+    modules: Modules, module: str, names: set[str], importers: set[Path]
+) -> Iterator[str]:
+    """Yield the statements that these names need, in their module and in those that it imports."""
+    path = modules.path(module)
+    if path is None or path in importers:
+        return
+    nodes = _needed_nodes(path, names, modules)
+    yield from map(ast.unparse, nodes)
+    inner = [each for node in nodes for each in ast.walk(node)]
+    mentioned = {each.attr for each in inner if isinstance(each, ast.Attribute)}
+    mentioned |= {each.name for each in inner if isinstance(each, ast.alias)}
+    mentioned |= {each.id for each in inner if isinstance(each, ast.Name)} | names
+    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    for imported in set(imported_names(nodes, package)):
+        yield from _reached_text(modules, imported, mentioned, importers | {path})
+
+
+def _needed_nodes(path: Path, names: set[str], modules: Modules) -> list[ast.stmt]:
     if modules.lab and path == modules.lab.path:
-        statements = [passage.statement for passage in modules.lab.needed(name)]
+        passages = (modules.lab.needed(name) for name in sorted(names & set(modules.lab.names)))
+        statements = [passage.statement for each in passages for passage in each]
     else:
-        source = Source(path.name, decode_source(path.read_bytes()))
-        statements = needed(statements_of([source]), [], variables=[name])
-    return [ast.unparse(statement.node) for statement in statements if statement.node]
+        every = _statements(Source(path.name, decode_source(path.read_bytes())))
+        statements = needed(every, [], variables=names)
+    return [statement.node for statement in statements if statement.node]
+
+
+@lru_cache(maxsize=64)
+def _statements(source: Source) -> list[Statement]:
+    return statements_of([source])
 
 
 @contextmanager

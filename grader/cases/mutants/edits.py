@@ -1,6 +1,6 @@
-"""The slips that make mutants: each is one small edit of a function's syntax tree.
+"""The edits that make mutants: each is one small change to a function's syntax tree.
 
-An edit is written as the text that replaces a node. There ``_habits`` is the module of that name.
+An edit is written as the text that replaces a node. There ``_habits`` is ``runtime``.
 """
 
 import ast
@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from typing import Any
 
 # What takes a node's place, and what ``verify`` calls that. Without a name it shows both texts.
-Slip = tuple[str, str]
+Edit = tuple[str, str]
 
 _OPERATORS: dict[type, list[str]] = {
     ast.Add: ["-"],
@@ -55,7 +55,7 @@ _FORGOTTEN |= {"min", "max", "minimum", "maximum", "floor", "ceil", "round", "lo
 _THRESHOLDS = ("1e-8", "1e-3")
 _LOOP_CAPS = (1, 3, 10, 30, 100, 1000)
 
-_OF_ANY_FLOAT: list[Slip] = [
+_OF_ANY_FLOAT: list[Edit] = [
     ("_habits.rounded({}, 6)", "rounded to 6 places"),
     ("_habits.snapped({}, 1e-4)", "entries under 1e-4 taken for 0"),
     ("_habits.negligible({}, 1e-6)", "taken for 0 if under 1e-6"),
@@ -63,13 +63,13 @@ _OF_ANY_FLOAT: list[Slip] = [
     ("_habits.clipped({}, -1e3, 1e3)", "clipped to 1000 in size"),
     ("_habits.absolute({})", "without its sign"),
 ]
-_OF_ANY_VECTOR: list[Slip] = [
+_OF_ANY_VECTOR: list[Edit] = [
     ("_habits.zero_if_an_entry_is({})", "taken for 0 if one entry is"),
     ("_habits.zero_if_entries_cancel({})", "taken for 0 if its entries cancel"),
     ("_habits.zero_if_none_is_positive({})", "taken for 0 if no entry is positive"),
 ]
 # By the kind of value, for arguments and results.
-_HABITS: dict[str, list[Slip]] = {
+_HABITS: dict[str, list[Edit]] = {
     "floats": [
         *_OF_ANY_FLOAT,
         ("_habits.rounded({}, 2)", "rounded to 2 places"),
@@ -90,7 +90,7 @@ _HABITS: dict[str, list[Slip]] = {
 _INNER_HABITS = {"floats": _OF_ANY_FLOAT, "items": _HABITS["items"][:1], "vector": _OF_ANY_VECTOR}
 
 
-def habits_of(text: str, kinds: set[str], most: int, *, is_inner: bool) -> Iterator[Slip]:
+def habits_of(text: str, kinds: set[str], most: int, *, is_inner: bool) -> Iterator[Edit]:
     """Yield habits for a value of these kinds, which has had at ``most`` so many items.
 
     One that ``is_inner`` is no argument or result.
@@ -107,14 +107,14 @@ def _caps(most: int) -> list[int]:
     return sorted({cap for cap in (most // 3, most * 3 // 4) if cap > 1})
 
 
-def loop_slips(items: str, most: int) -> Iterator[Slip]:
+def loop_edits(items: str, most: int) -> Iterator[Edit]:
     yield f"_habits.but_first({items})", "skips the first"
     yield f"_habits.but_last({items})", "skips the last"
     for cap in _caps(most):
         yield f"_habits.first_items({items}, {cap})", f"at most {cap} passes"
 
 
-def condition_slips(condition: str, *, of_a_loop: bool) -> Iterator[Slip]:
+def condition_edits(condition: str, *, of_a_loop: bool) -> Iterator[Edit]:
     if of_a_loop:
         for cap in _LOOP_CAPS:
             yield f"({condition}) and _habits.within_passes({cap})", f"at most {cap} passes"
@@ -122,7 +122,7 @@ def condition_slips(condition: str, *, of_a_loop: bool) -> Iterator[Slip]:
         yield from [("True", ""), ("False", "")]
 
 
-def slips_of(node: ast.AST, names: list[str], constants: Mapping[str, Any]) -> Iterator[Slip]:
+def edits_of(node: ast.AST, names: list[str], constants: Mapping[str, Any]) -> Iterator[Edit]:
     """``names`` are the function's parameters, and ``constants`` its module's values."""
     match node:
         case ast.Constant(value=bool(truth)):
@@ -161,7 +161,7 @@ def _bracketed(node: ast.expr) -> str:
     return f"({ast.unparse(node)})"
 
 
-def _other_numbers(number: float) -> Iterator[Slip]:
+def _other_numbers(number: float) -> Iterator[Edit]:
     others = [number + 1, number - 1]
     if number == 0:
         others += [1e-6]
@@ -174,7 +174,7 @@ def _other_numbers(number: float) -> Iterator[Slip]:
     return ((repr(other), "") for other in others)
 
 
-def _arithmetic(node: ast.BinOp) -> Iterator[Slip]:
+def _arithmetic(node: ast.BinOp) -> Iterator[Edit]:
     left, right = _bracketed(node.left), _bracketed(node.right)
     for symbol in _OPERATORS.get(type(node.op), []):
         yield f"{left} {symbol} {right}", ""
@@ -192,7 +192,7 @@ def _arithmetic(node: ast.BinOp) -> Iterator[Slip]:
         yield f"{left} / abs{right}", ""
 
 
-def _comparisons(node: ast.Compare) -> Iterator[Slip]:
+def _comparisons(node: ast.Compare) -> Iterator[Edit]:
     operands = [node.left, *node.comparators]
     pairs = zip(operands, node.ops, operands[1:], strict=False)
     links = [ast.Compare(left, [op], [right]) for left, op, right in pairs]
@@ -209,7 +209,7 @@ def _comparisons(node: ast.Compare) -> Iterator[Slip]:
                 yield f"{ast.unparse(link)} {shift}{others}", ""
 
 
-def _calls(node: ast.Call) -> Iterator[Slip]:
+def _calls(node: ast.Call) -> Iterator[Edit]:
     callee = ast.unparse(node.func)
     owner, dot, name = callee.rpartition(".")
     arguments = [ast.unparse(each) for each in (*node.args, *node.keywords)]

@@ -1,46 +1,26 @@
-"""What mutants call while they run: students' habits, and the meter that stops a loop.
+"""What mutants call while they run: students' habits, and a watch on what their code holds.
 
 A habit leaves alone any value that it does not suit.
 """
 
 import itertools
-import math
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 import numpy as np
 
-# Work is counted in units of about a microsecond. No count depends on the machine, so the same
-# draws are made everywhere.
-LOOP_WORK = 4
-SCALAR_ORACLE_WORK, ORACLE_WORK = 12, 25
+from grader.cases import running
+
+step = running.watch.step
 _NUMBER = ({"floats"}, {"whole"})
-
-
-class Exhausted(BaseException):
-    """Not an Exception, which the code that is being stopped might catch."""
-
-
-class Meter:
-    def __init__(self) -> None:
-        self.work, self.limit, self.oracle_calls = 0, math.inf, 0
-        self.passes: Counter[int] = Counter()
-
-    def tick(self, work: int = LOOP_WORK) -> bool:
-        self.work += work
-        if self.work > self.limit:
-            raise Exhausted
-        return True
-
-
-meter = Meter()
-tick = meter.tick
 # What each watched place of the code has held: "floats", "whole", "items", "numbers", "text"
 # or "vector".
 kinds_seen: defaultdict[int, set[str]] = defaultdict(set)
 # The most items that it has held, or that a loop has taken from it.
 most_items: Counter[int] = Counter()
+# How many passes a capped loop has made, and in which call.
+_passes = {"call": 0, "made": 0}
 
 
 def watch(place: int, value: Any) -> Any:
@@ -187,5 +167,7 @@ def but_last(items: Iterable[Any]) -> Iterable[Any]:
 
 def within_passes(count: int) -> bool:
     """Whether a loop that asks this before each pass has made fewer passes in this call."""
-    meter.passes[count] += 1
-    return meter.passes[count] <= count
+    if _passes["call"] != running.watch.calls:
+        _passes.update(call=running.watch.calls, made=0)
+    _passes["made"] += 1
+    return _passes["made"] <= count

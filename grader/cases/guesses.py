@@ -7,13 +7,24 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
-from grader.assignment.spec import Expect
-from grader.authoring.trials import Trials, identical
+from grader.assignment.spec import Expect, Test
+from grader.cases.running import Caller, identical
 from grader.judge.returned import show
 
 _CONSTANTS = [True, False, None, 0, 1, math.nan]
 _MOST_COPIED = 8
+
+
+def table_passes(assignment: Assignment, name: str, test: Test) -> bool:
+    """Whether a test of several cases would give its points for looking up the public ones."""
+    function = assignment.spec.functions[name]
+    public = (assignment.cases(name, each, hidden=False) for each in function.tests)
+    shown = {case.id for case in itertools.chain(*public)}
+    own = {case.id for part in (False, True) for case in assignment.cases(name, test, hidden=part)}
+    is_exempt = function.variable or test.waive or not test.points or len(own) == 1
+    return not is_exempt and own <= shown
 
 
 @dataclass(frozen=True)
@@ -33,9 +44,9 @@ class Guesser:
     """For one test. It knows the answers to ``public``, and looks up any case in ``shown``."""
 
     def __init__(
-        self, trials: Trials, expect: Expect, public: Sequence[Case], shown: set[str]
+        self, caller: Caller, expect: Expect, public: Sequence[Case], shown: set[str]
     ) -> None:
-        self._trials, self._expect, self._public, self._shown = trials, expect, public, shown
+        self._caller, self._expect, self._public, self._shown = caller, expect, public, shown
         # What a call returns is not what the function does, and so is nothing to copy.
         self._answers = [] if expect.call else [case.expected for case in public]
         self._verdicts: dict[tuple[int, str], bool] = {}
@@ -53,7 +64,7 @@ class Guesser:
             return value
 
         if (key := (id(value), case.id)) not in self._verdicts:
-            self._verdicts[key] = self._trials.passes(constant, self._expect, case, math.inf)
+            self._verdicts[key] = self._caller.passes(constant, self._expect, case)
         return self._verdicts[key]
 
     def on_public(self) -> Guess | None:

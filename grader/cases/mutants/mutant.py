@@ -1,6 +1,6 @@
-"""Mutants: the reference or an alternative, with one slip made by a program.
+"""Mutants: the reference or an alternative, with one edit made by a program.
 
-A mutant is one function's code with an edit. It is swapped in for the length of a call, so a slip
+A mutant is one function's code with an edit. It is swapped in for the length of a call, so an edit
 in a helper, a method or another module of the reference needs no copy of the rest.
 """
 
@@ -17,8 +17,8 @@ from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
-from grader.authoring import habits
-from grader.authoring.slips import Slip, condition_slips, habits_of, loop_slips, slips_of
+from grader.cases.mutants import runtime
+from grader.cases.mutants.edits import Edit, condition_edits, edits_of, habits_of, loop_edits
 
 _HABITS = "_habits"
 _UNGRADED = (ast.Raise, ast.Assert, ast.Import, ast.ImportFrom, ast.arguments, ast.JoinedStr)
@@ -46,7 +46,7 @@ class _Place:
 
 
 class _Definition:
-    """One function with its syntax tree, whose loops now tick the meter."""
+    """One function with its syntax tree, whose calls and loops now count their steps."""
 
     def __init__(self, function: FunctionType, node: ast.FunctionDef, owner: str) -> None:
         self.function, self.node, self._owner = function, node, owner
@@ -55,7 +55,7 @@ class _Definition:
             each.arg for each in (*arguments.posonlyargs, *arguments.args, *arguments.kwonlyargs)
         )
         self.parameters = [name for name in names if name not in ("self", "cls")]
-        function.__globals__[_HABITS] = habits
+        function.__globals__[_HABITS] = runtime
         # Each argument gets a line of its own, `x = x`, which a habit can then change.
         rebound = [ast.parse(f"{name} = {name}").body[0] for name in self.parameters]
         node.body[:0] = [_located(line, node) for line in rebound]
@@ -72,15 +72,20 @@ class _Definition:
         before = {place: place.get() for place in changes}
         for place, node in changes.items():
             place.put(node)
-        loops = [node for node in ast.walk(self.node) if isinstance(node, ast.For | ast.While)]
-        ticking = [node.body for node in (self.node, *loops)]
-        for body in ticking:
-            body.insert(0, _TICK)
+        nodes = list(ast.walk(self.node))
+        bodies = [self.node.body, *(n.body for n in nodes if isinstance(n, ast.For | ast.While))]
+        filters = [node.ifs for node in nodes if isinstance(node, ast.comprehension)]
+        for body in bodies:
+            body.insert(0, _STEP)
+        for conditions in filters:
+            conditions.insert(0, _STEP.value)
         try:
             return self._code()
         finally:
-            for body in ticking:
+            for body in bodies:
                 del body[0]
+            for conditions in filters:
+                del conditions[0]
             for place, node in before.items():
                 place.put(node)
 
@@ -111,14 +116,14 @@ class _Definition:
     def _asks_an_oracle(self, node: ast.AST) -> bool:
         return isinstance(node, ast.Call) and ast.unparse(node.func) in self.parameters
 
-    def slips(self, *, is_graded: bool) -> Iterator[tuple[_Place, Slip]]:
+    def edits(self, *, is_graded: bool) -> Iterator[tuple[_Place, Edit]]:
         """Only the function that ``is_graded`` gets every habit for its arguments and result."""
-        kinds = {place: habits.kinds_seen[number] for place, number in self._watched.items()}
+        kinds = {place: runtime.kinds_seen[number] for place, number in self._watched.items()}
         floats = [self.texts[place] for place in self.arguments if "floats" in kinds[place]]
         for place in self.places + (self.arguments if is_graded else []):
             text, parent = self.texts[place], place.parent
             is_outer = is_graded and (place in self.arguments or isinstance(parent, ast.Return))
-            most = habits.most_items[self._watched.get(place, -1)]
+            most = runtime.most_items[self._watched.get(place, -1)]
             found = list(habits_of(text, kinds.get(place, set()), most, is_inner=not is_outer))
             if is_outer and "floats" in kinds.get(place, ()):
                 found += [
@@ -127,15 +132,15 @@ class _Definition:
                     if other != text
                 ]
             if place.field == "iter":
-                found += loop_slips(text, most)
+                found += loop_edits(text, most)
             if place.field in ("test", "ifs"):
-                found += condition_slips(text, of_a_loop=isinstance(parent, ast.While))
+                found += condition_edits(text, of_a_loop=isinstance(parent, ast.While))
             if place not in self.arguments and place.field != "func":
-                found += slips_of(place.get(), self.parameters, self.function.__globals__)
-            yield from ((place, slip) for slip in dict.fromkeys(found) if slip[0] != text)
+                found += edits_of(place.get(), self.parameters, self.function.__globals__)
+            yield from ((place, edit) for edit in dict.fromkeys(found) if edit[0] != text)
 
 
-_TICK = ast.parse(f"{_HABITS}.tick()").body[0]
+_STEP: Any = ast.parse(f"{_HABITS}.step()").body[0]
 
 
 def _is_a_print(node: ast.AST) -> bool:
@@ -178,12 +183,12 @@ class Mutant:
     subject: Any
     definition: _Definition
     place: _Place
-    slip: Slip
+    edit: Edit
 
     @cached_property
     def code(self) -> CodeType | None:
         try:
-            return self.definition.compiled({self.place: _parsed(self.slip[0], self.place.get())})
+            return self.definition.compiled({self.place: _parsed(self.edit[0], self.place.get())})
         except (SyntaxError, ValueError):
             return None
 
@@ -196,17 +201,19 @@ class Mutant:
         self.definition.function.__code__ = self.definition.unedited
 
     @property
-    def line(self) -> tuple[str, int]:
-        return Path(self.definition.function.__code__.co_filename).name, self.place.get().lineno
+    def line(self) -> str:
+        file = Path(self.definition.function.__code__.co_filename).name
+        return f"{file}:{self.place.get().lineno}"
 
     @property
-    def before(self) -> str:
-        return f"`{_shortened(self.definition.texts[self.place])}`"
+    def is_a_habit(self) -> bool:
+        """Whether it only blurs a value, as by rounding it or by moving a threshold a little."""
+        return _HABITS in self.edit[0] or "1e-" in self.edit[0]
 
-    @property
-    def change(self) -> str:
-        text, name = self.slip
-        return name or f"to `{_shortened(ast.unparse(ast.parse(text)))}`"
+    def __str__(self) -> str:
+        text, name = self.edit
+        change = name or f"to `{_shortened(ast.unparse(ast.parse(text)))}`"
+        return f"{self.line}: `{_shortened(self.definition.texts[self.place])}` {change}"
 
 
 def _shortened(text: str) -> str:
@@ -234,9 +241,9 @@ class Mutable:
             for each in self._definitions:
                 each.function.__code__ = each.unedited
         mutants = [
-            Mutant(self.subject, each, place, slip)
+            Mutant(self.subject, each, place, edit)
             for each in self._definitions
-            for place, slip in each.slips(is_graded=each.function in self._graded)
+            for place, edit in each.edits(is_graded=each.function in self._graded)
         ]
         random.Random(0).shuffle(mutants)
         return mutants

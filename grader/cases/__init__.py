@@ -1,0 +1,1 @@
+"""From `given` to the cases of a lock: draws, their fairness, and the faults that they expose."""

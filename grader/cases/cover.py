@@ -1,0 +1,233 @@
+"""Add to a function's sample the few cases that its edges and its faults call for."""
+
+import itertools
+import random
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import TypeVar
+
+from grader.assignment.case import Case
+from grader.assignment.spec import Test
+from grader.cases.drawing.edges import EDGES
+from grader.cases.drawing.entries import Draw, Entry, in_turn
+from grader.cases.faults import Fault, GuessFault
+from grader.cases.guesses import Guesser
+from grader.cases.running import watch
+from grader.cases.search import Candidate, Search, search_seed
+
+# A test's edges: how many are public, with more for each further argument, and how many hidden.
+_PUBLIC_EDGES, _MORE_AN_ARGUMENT, _MOST_PUBLIC_EDGES, _HIDDEN_EDGES = 28, 12, 60, 16
+# The steps that they may add to a student's grading. The greatest sizes have their own allowance.
+_PUBLIC_STEPS, _HIDDEN_STEPS, _GREATEST_STEPS = 4000, 1000, 50_000
+# The steps of one search through a function's draws, and of shrinking one of them.
+_SEARCH_STEPS, _SHRINK_STEPS = 400_000, 20_000
+_SHRINK_TRIALS = 60
+# A fault that so many unfair draws of one test have exposed is left alone there.
+_MOST_UNFAIR = 12
+_SHUFFLES, _MOST_AGAINST_GUESSES = 30, 8
+_GREATEST, _LEAST, _SEVERAL = "greatest", "least", "several"
+
+SomeFault = TypeVar("SomeFault", bound=Fault)
+
+
+class Cover:
+    """Appends to the cases of the search's function, in its assignment's lock."""
+
+    def __init__(self, search: Search) -> None:
+        self._search, self._task, self._locked = search, search.task, search.locked
+
+    def _add(self, candidate: Candidate, *, hidden: bool) -> bool:
+        """Add a fair draw to its test, unless it is there already. Return whether it was added."""
+        locked = self._locked[candidate.test.name]
+        taken = self._shown() | _ids(locked.hidden) if hidden else _ids(locked.public)
+        if candidate.case.id in taken or (case := self._search.fair(candidate)) is None:
+            return False
+        if case.id in taken or (not hidden and self._is_the_last_secret(case.id)):
+            return False
+        locked.hidden[:] = [other for other in locked.hidden if other.id != case.id]
+        (locked.hidden if hidden else locked.public).append(case)
+        locked.public.sort(key=lambda case: case.size)
+        return True
+
+    def _shown(self) -> set[str]:
+        return _ids(case for locked in self._locked.values() for case in locked.public)
+
+    def _is_the_last_secret(self, case_id: str) -> bool:
+        """Small ranges have few cases, and a test must keep one that a table would lack."""
+        shown = self._shown()
+        return any(_ids(locked.hidden) - shown == {case_id} for locked in self._locked.values())
+
+    def edges(self, test: Test) -> None:
+        """Keep a public and a hidden case for each edge, as far as grading can afford them."""
+        if not any(entry.moves for entry in self._search.maker.entries(test)):
+            return
+        found: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
+        for candidate in within(self._search.candidates(test), _SEARCH_STEPS // 10):
+            edge, what = _edge_of(candidate.draw)
+            found[edge][what].append(candidate)
+        # Every edge comes once before any comes again, with another of the arguments.
+        order = (_GREATEST, _LEAST, *EDGES, _SEVERAL)
+        groups = list(in_turn(found[edge].values() for edge in order))
+        arguments = len({what for edge in ("lowest", "highest") for what in found[edge]} - {"all"})
+        count = min(_PUBLIC_EDGES + _MORE_AN_ARGUMENT * max(arguments - 1, 0), _MOST_PUBLIC_EDGES)
+        self._add_edges(groups, count, _PUBLIC_STEPS, hidden=False)
+        self._add_edges(groups, _HIDDEN_EDGES, _HIDDEN_STEPS, hidden=True)
+
+    def _add_edges(
+        self, groups: list[list[Candidate]], count: int, steps: int, *, hidden: bool
+    ) -> None:
+        steps_left = steps
+        for position, group in enumerate(groups):
+            # The greatest size is promised, and no cheaper case can stand in for it.
+            is_excused = _edge_of(group[0].draw)[0] == _GREATEST and not hidden
+            most = _GREATEST_STEPS if is_excused else min(steps_left, steps // 3)
+            for candidate in _by_size(group, largest_first=position % 3 == 2):
+                entry, length = candidate.draw.entry, candidate.length + candidate.case.size // 50
+                is_wanted = entry.hidden if hidden else entry.public
+                if count and is_wanted and length <= most and self._add(candidate, hidden=hidden):
+                    count, steps_left = count - 1, steps_left - (0 if is_excused else length)
+                    break
+
+    def passing(self, faults: Iterable[SomeFault], *, hidden: bool) -> list[SomeFault]:
+        """Return the faults that pass all public cases, or all hidden ones."""
+        trials = self._search.locked_cases(hidden=hidden)
+        return [fault for fault in faults if not any(map(fault.shows_on, trials))]
+
+    def _exposing(
+        self, test: Test, sought: Callable[[Entry], list[SomeFault]]
+    ) -> Iterator[tuple[Candidate, list[SomeFault]]]:
+        """Yield each fair draw that exposes some of the faults still ``sought`` for its entry."""
+        unfair: Counter[SomeFault] = Counter()
+        steps_left = _SEARCH_STEPS // len(self._search.tests)
+        for candidate in self._search.candidates(test):
+            tried = [
+                fault for fault in sought(candidate.draw.entry) if unfair[fault] < _MOST_UNFAIR
+            ]
+            exposed = [fault for fault in tried if fault.shows_on(candidate)]
+            if exposed and self._search.fair(candidate):
+                yield candidate, exposed
+            else:
+                unfair.update(exposed)
+            if (steps_left := steps_left - candidate.length * (1 + len(tried))) < 0:
+                return
+
+    def exposures(self, faults: list[SomeFault]) -> Iterator[tuple[Candidate, list[SomeFault]]]:
+        """Yield the first draw that exposes each fault, and add nothing."""
+        left = list(faults)
+        for test in self._search.tests:
+            for candidate, exposed in self._exposing(test, lambda entry: left):
+                left[:] = [fault for fault in left if fault not in exposed]
+                yield candidate, exposed
+
+    def expose(self, faults: Sequence[SomeFault], tests: Sequence[Test]) -> list[SomeFault]:
+        """Add a case for each fault that a draw exposes. Return those that no public one shows.
+
+        The case is public and shrunk, with a hidden counterpart, unless its entry is secret.
+        """
+        unshown, uncaught = set(faults), set(self.passing(faults, hidden=True))
+
+        def sought(entry: Entry) -> list[SomeFault]:
+            wanted = unshown if entry.public else set()
+            wanted = wanted | uncaught if _gives_hidden(entry) else wanted
+            return [fault for fault in faults if fault in wanted]
+
+        for test in tests:
+            # A counterpart in a dearer test would make its fault cost more.
+            uncaught &= unshown
+            for candidate, exposed in self._exposing(test, sought) if unshown else ():
+                entry, new = candidate.draw.entry, [f for f in exposed if f in unshown]
+                small = self._shrunk(candidate, new) if new and entry.public else None
+                if small and self._add(small, hidden=False):
+                    shown = {fault for fault in unshown if fault in new or fault.shows_on(small)}
+                    unshown -= shown
+                    uncaught -= shown - set(new)
+                needs_hidden = _gives_hidden(entry) and uncaught.intersection(exposed)
+                if needs_hidden and self._add(candidate, hidden=True):
+                    uncaught -= set(exposed)
+                if not unshown and not uncaught:
+                    break
+        return [fault for fault in faults if fault in unshown]
+
+    def _shrunk(self, candidate: Candidate, faults: Sequence[Fault]) -> Candidate:
+        entry, timeouts = candidate.draw.entry, watch.timeouts
+        if not entry.moves and not entry.strategies:
+            return candidate  # The simplest numbers are zeros, an edge that `vary: []` rules out.
+
+        def failing(draw: Draw) -> Candidate | None:
+            if watch.timeouts > timeouts:
+                return None  # Each further trial could take seconds too.
+            found = self._search.candidate(draw)
+            shows = found and all(fault.shows_on(found) for fault in faults)
+            return found if found and shows else None
+
+        trials = min(_SHRINK_TRIALS, _SHRINK_STEPS // (candidate.length * (1 + len(faults))))
+        simpler = candidate.draw.shrunk(failing, self._search.result_of(candidate.test), trials)
+        # Fairness is dear to judge, so only the simplest few are tried.
+        simplest = sorted(simpler, key=lambda found: found.case.size)[:4]
+        return next(filter(self._search.fair, simplest), candidate)
+
+    def constants(self, test: Test) -> bool:
+        """Whether no constant passes all of a test's public cases, once this has tried."""
+        while guess := (guesser := self._guesser(test)).on_public():
+            if self.expose([GuessFault(guesser, guess.commonest)], [test]):
+                return len(self._locked[test.name].public + self._locked[test.name].hidden) == 1
+        return True
+
+    def patterns(self, test: Test) -> None:
+        """Reorder a test's hidden cases, and add some, until no pattern passes them."""
+        locked, guesser = self._locked[test.name], self._guesser(test)
+        shuffler = random.Random(search_seed(locked))
+        for _ in range(_MOST_AGAINST_GUESSES):
+            orders = (shuffler.sample(locked.hidden, len(locked.hidden)) for _ in range(_SHUFFLES))
+            for order in itertools.chain([locked.hidden], orders):
+                if not guesser.on_hidden(self._counted(order)):
+                    locked.hidden[:] = order
+                    return
+            guess = guesser.on_hidden(self._counted(locked.hidden))
+            assert guess
+            fault = GuessFault(guesser, guess.commonest)
+            draws = within(self._search.candidates(test), _SEARCH_STEPS)
+            defeating = (c for c in draws if _gives_hidden(c.draw.entry) and fault.shows_on(c))
+            if not any(self._add(candidate, hidden=True) for candidate in defeating):
+                return
+
+    def _guesser(self, test: Test) -> Guesser:
+        public, caller = self._counted(self._locked[test.name].public), self._search.maker.caller
+        return Guesser(caller, self._task.spec.expect_of(test), public, self._shown())
+
+    def _counted(self, cases: list[Case]) -> list[Case]:
+        return [case for case in cases if case.id not in self._task.spec.withdraw]
+
+
+def within(candidates: Iterable[Candidate], steps: int) -> Iterator[Candidate]:
+    """Yield candidates until they have taken so many steps."""
+    for candidate in candidates:
+        yield candidate
+        if (steps := steps - candidate.length) < 0:
+            return
+
+
+def _edge_of(draw: Draw) -> tuple[str, str]:
+    """Return the edge that a draw stands for, and what went there. An ordinary one has none."""
+    if len(draw.steps) == 1:
+        return draw.steps[0].edge, draw.steps[0].what
+    if draw.steps:
+        return _SEVERAL, draw.steps[0].edge
+    has_sizes = draw.entry.moves and draw.entry.plain.by_name
+    return draw.sizes if has_sizes and draw.sizes in (_GREATEST, _LEAST) else "", "all"
+
+
+def _by_size(group: list[Candidate], *, largest_first: bool) -> list[Candidate]:
+    """The smallest draws say the least and the largest are hard to read, so most start between."""
+    ordered = sorted(group[:7], key=lambda candidate: candidate.case.size)
+    start = len(ordered) - 1 if largest_first else len(ordered) // 2
+    return ordered[start:] + ordered[:start][::-1]
+
+
+def _ids(cases: Iterable[Case]) -> set[str]:
+    return {case.id for case in cases}
+
+
+def _gives_hidden(entry: Entry) -> bool:
+    """An entry with no public cases may give an answer away, so it gives only hidden ones."""
+    return entry.hidden > 0 or entry.public == 0

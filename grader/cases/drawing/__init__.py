@@ -1,0 +1,1 @@
+"""Entries of `given` as Hypothesis strategies. A kit carries this folder."""

@@ -1,0 +1,1 @@
+"""Mutants: right answers, each with one small edit made by a program."""
