@@ -220,12 +220,14 @@ def lock(assignment: str) -> None:
 
 @main.command()
 @click.argument("assignment", default=".")
-def verify(assignment: str) -> None:
+@click.option("--details", is_flag=True, help="List every mistake, and more surviving mutants.")
+def verify(assignment: str, details: bool) -> None:
     """Check that right answers pass and known mistakes fail."""
     from grader.assignment.folder import find_folder
     from grader.authoring.verify import verify_assignment
 
-    sys.exit(0 if verify_assignment(find_folder(assignment), click.echo) else 1)
+    holds = verify_assignment(find_folder(assignment), click.echo, details=details)
+    sys.exit(0 if holds else 1)
 
 
 @main.command()
