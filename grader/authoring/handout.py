@@ -1,15 +1,18 @@
-"""The handout, as Markdown and as a page: first the tasks, then the fine print."""
+"""The handout, as Markdown and as a page: what all tasks share, once, and then each task."""
 
 import inspect
 import re
+from collections import Counter
+from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.spec import PYTHON_NAME, Function, Question, Spec
+from grader.assignment.spec import PYTHON_NAME, Function, Question, Spec, Test
 from grader.course.prose import Prose, prose_style
+from grader.gate.secrets import marked_files
 from grader.judge.grade import total
 from grader.reports.html import Templates
 from grader.reports.text import points
@@ -18,29 +21,30 @@ from grader.submission.writing import heading
 TEMPLATES = Path(__file__).with_name("kit_templates")
 # What the names in a signature mean. In Python each is np.ndarray.
 ARRAY_TYPES = {
-    "Vector": "a NumPy array of floats of shape (d,)",
-    "Matrix": "a NumPy array of floats with two axes",
-    "Trajectory": "a NumPy array of floats with a row for each point, in the order visited",
+    "Vector": "a float array of shape (d,)",
+    "Matrix": "a float array with two axes",
+    "Trajectory": "a matrix with a row for each point, in the order visited",
     "Array": "a NumPy array of any shape",
 }
 _DEFAULT_TOLERANCE = 1e-7
+_FREEDOMS = {"sign": "Either sign", "order": "Any order", "scale": "Any nonzero multiple"}
 
 
 class Section(NamedTuple):
     anchor: str
     text: str
-    fine_print: str = ""
 
-    @property
-    def markdown(self) -> str:
-        return (
-            f"{self.text}\n\n### Fine print\n\n{self.fine_print}" if self.fine_print else self.text
-        )
+
+class _Usual(NamedTuple):
+    """The limits that most tasks have. They are said once, and a task says only what differs."""
+
+    tolerance: str
+    seconds: float
 
 
 def handout(assignment: Assignment) -> str:
     """Return the kit's README."""
-    return "\n\n".join(section.markdown for section in _sections(assignment)) + "\n"
+    return "\n\n".join(section.text for section in _sections(assignment)) + "\n"
 
 
 def handout_page(assignment: Assignment) -> str:
@@ -57,11 +61,38 @@ def handout_page(assignment: Assignment) -> str:
 def function_section(assignment: Assignment, name: str) -> Section:
     """Return all that a student is told about one function, class or variable."""
     function = assignment.spec.functions[name]
+    kind = function.signature.partition("->")[2].strip()
     values = {"name": name, "function": function, "is_class": is_class(assignment, name)}
-    return Section(
-        name.lower(),
-        _render("function.md", **values, kind=function.signature.partition("->")[2].strip()),
-        _render("fine_print.md", **values, tolerance=_tolerance(function)),
+    text = task_text(assignment.spec, function)
+    return Section(name.lower(), _render("function.md", **values, kind=kind, text=text))
+
+
+def task_text(spec: Spec, function: Function) -> str:
+    """Return the prompt, and all that holds for this task alone."""
+    return "\n\n".join(filter(None, [function.prompt.strip(), own_rules(spec, function)]))
+
+
+def own_rules(spec: Spec, function: Function) -> str:
+    """Return what can cost a point in this task and not in all, and then what it promises."""
+    paragraphs = [" ".join(_limits(function, _usual(spec)))]
+    if function.erratum:
+        paragraphs.append(f"**Caution.** {function.erratum.strip()}")
+    if function.promises:
+        paragraphs.append(f"**You may assume:** {function.promises.strip()}")
+    return "\n\n".join(filter(None, paragraphs))
+
+
+def shared_rules(assignment: Assignment) -> str:
+    spec = assignment.spec
+    functions = spec.functions.values()
+    slips = (spec.slips if each.slips is None else each.slips for each in functions)
+    return _render(
+        "rules.md",
+        spec=spec,
+        usual=_usual(spec),
+        array_types=array_types(spec),
+        has_budgets=any(function.budget for function in functions),
+        gives_credit=any(slips) or any(hint.credit for each in functions for hint in each.hints),
     )
 
 
@@ -76,7 +107,9 @@ def notebook_name(spec: Spec) -> str:
 
 def is_class(assignment: Assignment, name: str) -> bool:
     function = assignment.spec.functions[name]
-    return inspect.isclass(assignment.modules.value(function.reference))
+    return bool(function.reference) and inspect.isclass(
+        assignment.modules.value(function.reference)
+    )
 
 
 def with_self(signature: str) -> str:
@@ -101,14 +134,14 @@ def _sections(assignment: Assignment) -> list[Section]:
         "spec": spec,
         "notebook": notebook_name(spec),
         "first": next(iter(spec.functions)),
-        "array_types": array_types(spec),
+        "modules": [each.path.name for each in marked_files(assignment)[1:]],
     }
     return [
         Section("top", _render("opening.md", **values)),
+        Section("rules-for-every-task", shared_rules(assignment)),
         *(function_section(assignment, name) for name in spec.functions),
         *(Section(_anchor(name), question_text(name, q)) for name, q in spec.questions.items()),
         Section("running-the-tests", _render("running.md", **values)),
-        Section("grading", _render("grading.md", **values)),
     ]
 
 
@@ -117,20 +150,67 @@ def _anchor(question: str) -> str:
     return "question-" + re.sub(r"[^\w-]", "", question.lower().replace(" ", "-"))
 
 
-def _tolerance(function: Function) -> tuple[float, float] | None:
-    """The atol and rtol that all of its tests share, if they compare numbers with the reference."""
-    found = set[tuple[float, float] | None]()
-    for test in function.tests:
-        closeness = function.expect_of(test).reference
-        if closeness is None:
-            found.add(None)
-        elif closeness.atol is None and closeness.rtol is None:
-            found.add((_DEFAULT_TOLERANCE, _DEFAULT_TOLERANCE))
-        else:
-            found.add((closeness.atol or 0, closeness.rtol or 0))
-    returns = function.signature.partition("->")[2].strip()
-    is_exact = returns in ("bool", "int", "str")
-    return found.pop() if len(found) == 1 and not is_exact else None
+def _usual(spec: Spec) -> _Usual:
+    functions = [each for each in spec.functions.values() if _with_cases(each)]
+    tolerances = Counter(text for function in functions for text in _tolerances(function))
+    seconds = Counter(function.seconds for function in functions if not function.variable)
+    return _Usual(
+        max(tolerances, key=tolerances.__getitem__, default=""),
+        max(seconds, key=seconds.__getitem__, default=0),
+    )
+
+
+def _with_cases(function: Function) -> list[Test]:
+    """The tests that these limits bind. A notebook's own tests have theirs in their code."""
+    return [test for test in function.tests if not test.own]
+
+
+def _limits(function: Function, usual: _Usual) -> Iterator[str]:
+    tests = _with_cases(function)
+    if function.budget:
+        asked = [f"`{name}` at {_budget(limit)} points" for name, limit in function.budget.items()]
+        yield f"**Budget:** call {', and '.join(asked)}."
+    for tolerance, names in _tolerances(function).items():
+        where = "" if len(names) == len(tests) else f"in {_quoted(names)}, "
+        if tolerance != usual.tolerance:
+            yield f"**Rounding:** {where}{tolerance}."
+    references = filter(None, (function.expect_of(test).reference for test in tests))
+    for freedom in sorted({each.up_to for each in references if each.up_to}):
+        yield f"{_FREEDOMS[freedom]} is right."
+    if tests and not function.variable and function.seconds != usual.seconds:
+        yield f"**Time:** {points(function.seconds)} s a call."
+    if function.forbid:
+        yield f"**Do not use** {_as_code(function.forbid)}."
+    if function.secret and tests:
+        yield "The kit checks only that your value has the right type."
+
+
+def _tolerances(function: Function) -> dict[str, list[str]]:
+    """Say how close the numbers must be, with the names of the tests for which that holds."""
+    if function.signature.partition("->")[2].strip() in ("bool", "int", "str"):
+        return {}
+    found: dict[str, list[str]] = {}
+    for test in _with_cases(function):
+        if closeness := function.expect_of(test).reference:
+            found.setdefault(_tolerance(closeness.atol, closeness.rtol), []).append(test.name)
+    return found
+
+
+def _tolerance(atol: float | None, rtol: float | None) -> str:
+    if atol is None and rtol is None:
+        atol = rtol = _DEFAULT_TOLERANCE
+    if not rtol:
+        return f"each number may be off by {atol:g}" if atol else "each number must be exact"
+    text = f"each number may be off by {rtol:g} times the largest in its array"
+    return (f"{text}, or by {atol:g} if that is more" if atol else text).replace("e-0", "e-")
+
+
+def _quoted(names: list[str]) -> str:
+    return " and ".join(f'"{name}"' for name in names)
+
+
+def _as_code(names: list[str]) -> str:
+    return ", ".join(f"`{name}`" for name in names)
 
 
 def _worth(function: Function) -> float:
@@ -139,7 +219,7 @@ def _worth(function: Function) -> float:
 
 def _budget(limit: str | int) -> str:
     """A formula can be shown, but the name of the instructor's function would mean nothing."""
-    return "a limited number of" if PYTHON_NAME.fullmatch(str(limit)) else f"up to `{limit}`"
+    return "a limited number of" if PYTHON_NAME.fullmatch(str(limit)) else f"no more than `{limit}`"
 
 
 def _render(template: str, **values: object) -> str:
@@ -155,9 +235,8 @@ _ENVIRONMENT = jinja2.Environment(
 _ENVIRONMENT.filters.update(
     points=points,
     worth=_worth,
-    budget=_budget,
     anchor=_anchor,
     with_self=with_self,
-    code=lambda names: ", ".join(f"`{name}`" for name in names),
+    code=_as_code,
     cell=lambda text: " ".join(text.split()).replace("|", r"\|"),
 )

@@ -14,11 +14,11 @@ from grader.assignment.modules import imported_names
 from grader.atomic import write_atomically
 from grader.authoring.autograder import gradescope_versions
 from grader.authoring.handout import TEMPLATES, handout, handout_page, notebook_name
-from grader.authoring.leaks import leaks_in_starters, refuse
 from grader.authoring.sealed import distributions, require_fair_source, sealed_files
-from grader.authoring.starter import starter_notebook, starter_script
-from grader.authoring.wheel import KIT_LAYERS, build_wheel, zip_bytes
+from grader.authoring.starter import starter_modules, starter_notebook, starter_script
+from grader.authoring.wheel import KIT_LAYERS, Wheel, build_wheel, zip_bytes
 from grader.errors import UserError
+from grader.gate.leaks import leaks_in, refuse
 from grader.student.explore import SPARE_FOLDER
 
 # Every kit has this file, so it tells an earlier kit from a folder that is someone else's.
@@ -40,15 +40,16 @@ def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> lis
 
     An ``update`` has no starters, so that copying it over a student's folder loses nothing.
     """
-    spec = assignment.spec
-    files = _kit_files(assignment)
+    spec, wheel = assignment.spec, build_wheel(KIT_LAYERS)
+    files = _kit_files(assignment, wheel)
     starters = {
         spec.file: starter_script(assignment).encode(),
         notebook_name(spec): starter_notebook(assignment).encode(),
+        **{place: text.encode() for place, text in starter_modules(assignment).items()},
     }
     for name in starters.keys() & files.keys():
         raise UserError(f"A kit has its own {name}. Choose another `file` in assignment.yaml.")
-    refuse(leaks_in_starters(assignment, starters))
+    refuse(leaks_in(assignment, files | starters, ours=[wheel.content]))
     require_fair_source(assignment)
     _refuse_to_overwrite(out, files, assignment.folder)
 
@@ -66,9 +67,9 @@ def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> lis
     files[STARTERS] = "\n".join(digests).encode()
     for name, content in files.items():
         write_atomically(out / name, content)
-    for wheel in out.glob("support/convex_grader-*.whl"):
-        if f"support/{wheel.name}" not in files:
-            wheel.unlink()
+    for path in out.glob("support/convex_grader-*.whl"):
+        if path.name != wheel.file_name:
+            path.unlink()
     return kept
 
 
@@ -76,8 +77,7 @@ def _digest(content: bytes) -> str:
     return hashlib.sha256(content).hexdigest()
 
 
-def _kit_files(assignment: Assignment) -> dict[str, bytes]:
-    wheel = build_wheel(KIT_LAYERS)
+def _kit_files(assignment: Assignment, wheel: Wheel) -> dict[str, bytes]:
     # pip finds this folder beside requirements.txt, wherever it is run from.
     requirements = ["--find-links support", wheel.requirement]
     requirements += distributions(assignment.spec.packages)
@@ -87,7 +87,7 @@ def _kit_files(assignment: Assignment) -> dict[str, bytes]:
         f"support/{wheel.file_name}": wheel.content,
         "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
         **sealed_files(assignment, wheel, "tests", hidden=False, spares=True),
-        "tests/graded_with.json": json.dumps(_graded_with(), indent=1).encode(),
+        "tests/graded_with.json": json.dumps(_graded_with(assignment), indent=1).encode(),
     }
     for_pytest = {
         "conftest.py": (TEMPLATES / "conftest.py").read_bytes(),
@@ -105,6 +105,9 @@ def _kit_files(assignment: Assignment) -> dict[str, bytes]:
     # Only pytest has --explore.
     spare = f"tests/{SPARE_FOLDER}/"
     colab = {name: data for name, data in for_notebooks.items() if not name.startswith(spare)}
+    # The set-up cell copies these out where there is none yet, so that it replaces no work.
+    for place, text in starter_modules(assignment).items():
+        colab[f"support/modules/{place}"] = text.encode()
     return {**for_notebooks, **for_pytest, "colab.zip": zip_bytes(colab)}
 
 
@@ -120,11 +123,11 @@ def _for_drawing(assignment: Assignment) -> list[str]:
     return sorted({_DRAWING[top] for top in tops & _DRAWING.keys()})
 
 
-def _graded_with() -> list[dict[str, str]]:
+def _graded_with(assignment: Assignment) -> list[dict[str, str]]:
     """The versions that a submission may meet, so that the kit can name what differs at home."""
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     here = {"where": "your instructor's computer", "python": python, "numpy": np.__version__}
-    return [here, {"where": "Gradescope", **gradescope_versions()}]
+    return [here, {"where": "Gradescope", **gradescope_versions(assignment)}]
 
 
 def _refuse_to_overwrite(out: Path, files: dict[str, bytes], source: Path) -> None:

@@ -1,4 +1,4 @@
-"""The copy of an assignment that leaves the instructor, shown to work and to keep its secrets."""
+"""The copy of an assignment that leaves the instructor, shown to work without what stays behind."""
 
 import dataclasses
 import json
@@ -6,7 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from importlib import metadata
 from importlib.util import decode_source
 from pathlib import Path
@@ -19,22 +19,24 @@ from msgspec.structs import replace as changed
 from grader.assignment.assignment import Assignment, load_assignment
 from grader.assignment.document import Dumper, read_document
 from grader.assignment.folder import SPEC_FILE
-from grader.assignment.given import strategy_names
 from grader.assignment.lockfile import Lock, LockedTest, refuse_sealed, write_lock
 from grader.assignment.modules import STARTER_FILE, imported_names
+from grader.assignment.own_tests import solved_sources
 from grader.assignment.spec import Function, Test
 from grader.authoring.functions import check_names, check_passable
-from grader.authoring.leaks import leaks_in_files, leaks_in_sealed, leaks_in_source, refuse
 from grader.authoring.spares import write_spares
+from grader.authoring.starter import marked_cells, starter_modules
 from grader.authoring.wheel import Wheel, files_under
+from grader.cases.drawing.entries import strategy_names
 from grader.errors import UserError
+from grader.gate.leaks import if_meant, refuse
 from grader.judge.attempt import Task
 from grader.judge.judge import Judge
 from grader.problems.catalogue import BY_CONSTRUCTION
 from grader.reports.text import failure_text
 from grader.sandbox.host import Sandbox
 from grader.sandbox.packages import distributions_of, import_names
-from grader.source.placeholders import starter_cells
+from grader.source.lab import Lab
 from grader.source.program import Program, Source
 
 # Runs with the wheel first on the path, so that it finds only what will be installed.
@@ -49,23 +51,20 @@ print(load_assignment(sys.argv[2]).revision)
 def sealed_files(
     assignment: Assignment, wheel: Wheel, prefix: str, *, hidden: bool, spares: bool = False
 ) -> dict[str, bytes]:
-    """Return a sealed copy's files under ``prefix``, once it is known to work and keep secrets."""
+    """Return a sealed copy's files under ``prefix``, once it is known to work."""
     refuse_sealed(assignment.folder, assignment.lock)
-    refuse(leaks_in_files(assignment))
-    refuse(leaks_in_source(assignment))
     with tempfile.TemporaryDirectory() as scratch:
         folder, wheel_path = Path(scratch, prefix), Path(scratch, wheel.file_name)
         seal(assignment, folder, hidden=hidden)
         if spares:
-            write_spares(assignment, folder)
+            write_spares(assignment.generated, folder)
         wheel_path.write_bytes(wheel.content)
         _require_loading(folder, wheel_path, assignment.revision)
         sealed = load_assignment(folder)
         files = files_under(folder, prefix)
         # A file that was listed by name goes too, even if it begins with a dot.
         files |= {f"{prefix}/{place}": path.read_bytes() for place, path in sealed.files.items()}
-        refuse(leaks_in_sealed(sealed, assignment, hidden=hidden))
-        _require_passable(sealed, assignment)
+        _require_passable(sealed.generated, assignment.generated)
         return files
 
 
@@ -74,22 +73,23 @@ def require_fair_source(assignment: Assignment) -> None:
     spec, lab = assignment.spec, assignment.modules.lab
     if lab is None:
         return
+    to_write = starter_modules(assignment)
+    handed_out = {assignment.folder / place for place in [*assignment.files, *to_write]}
     for module in imported_names(lab.given_imports()):
-        for path in assignment.modules.files(module) - set(assignment.files.values()):
+        for path in assignment.modules.files(module) - handed_out:
             place = path.relative_to(assignment.folder).as_posix()
             raise UserError(f"The starter imports {place}. Add it to `files`, so that it is there.")
-    cells = starter_cells(lab, spec.functions)
-    starter = [Source(cell.label, text) for cell, text in cells]
+    starter = [Source(cell.label, text) for cell, text in marked_cells(lab, spec)]
     with Sandbox(packages=spec.packages, files=assignment.files) as sandbox:
         judge = Judge(assignment, sandbox)
-        is_notebook = lab.is_notebook
-        solved = judge.grade(Program(tuple(lab.solved), _private_modules(assignment), is_notebook))
-        with judge.begin(Program(tuple(starter), {}, is_notebook), runs_starter=True) as grading:
+        solved = judge.grade(_program(lab, solved_sources(spec, lab), _private_modules(assignment)))
+        with judge.begin(_program(lab, starter, to_write), runs_starter=True) as grading:
             untouched = grading.grade()
     for result in untouched.functions:
         counted = [test for test in result.tests if not test.waived]
-        if counted and not any(test.failure for test in counted):
-            refuse([f"the answer to {result.name}: the starter passes all of its tests"])
+        passes = counted and not any(test.failure for test in counted)
+        if passes and result.name not in spec.allow_in_kit:
+            refuse([f"The starter passes all of {result.name}'s tests.{if_meant(result.name)}"])
     for result in solved.functions:
         for test in result.tests:
             if test.failure and not test.waived:
@@ -101,13 +101,20 @@ def require_fair_source(assignment: Assignment) -> None:
                 )
 
 
-def _private_modules(assignment: Assignment) -> dict[str, Source]:
-    """The modules that only the solutions import. A student would hand in their like."""
+def _program(lab: Lab, cells: Sequence[Source], modules: Mapping[str, str]) -> Program:
+    """The work of a student who hands in these cells, and these modules by their places."""
+    by_name = {
+        place.removesuffix(".py").removesuffix("/__init__").replace("/", "."): Source(place, text)
+        for place, text in modules.items()
+    }
+    return Program(tuple(cells), by_name, lab.is_notebook)
+
+
+def _private_modules(assignment: Assignment) -> dict[str, str]:
+    """The source's modules that are not among ``files``. A student would hand in their like."""
     paths = assignment.modules.files("reference") - set(assignment.files.values())
     return {
-        ".".join(path.relative_to(assignment.folder).with_suffix("").parts).removesuffix(
-            ".__init__"
-        ): Source(path.name, decode_source(path.read_bytes()))
+        path.relative_to(assignment.folder).as_posix(): decode_source(path.read_bytes())
         for path in paths - {assignment.folder / assignment.spec.source}
     }
 
@@ -143,18 +150,20 @@ def _require_loading(folder: Path, wheel: Path, revision: str) -> None:
 
 def seal(assignment: Assignment, folder: Path, *, hidden: bool) -> None:
     """Write what grading needs: no source, reference, seed, mistake or rubric."""
-    original = assignment.spec
+    original, own_tests = assignment.spec, assignment.spec.own_tests
     spec = changed(
         original,
         seed=None,
         source="",
+        allow_in_kit=[],
+        own_tests=own_tests.for_students() if own_tests and not hidden else own_tests,
         files=list(assignment.files),
         functions={name: _function(each, hidden) for name, each in original.functions.items()},
         questions={name: changed(each, rubric={}) for name, each in original.questions.items()},
     )
     tests = {
         name: {test.name: _cases(assignment, name, test, hidden) for test in function.tests}
-        for name, function in original.functions.items()
+        for name, function in assignment.generated.spec.functions.items()
     }
     folder.mkdir(parents=True, exist_ok=True)
     text = yaml.dump(msgspec.to_builtins(spec), Dumper=Dumper, sort_keys=False, width=100)
@@ -173,11 +182,15 @@ def seal(assignment: Assignment, folder: Path, *, hidden: bool) -> None:
 
 
 def _cases(assignment: Assignment, name: str, test: Test, hidden: bool) -> LockedTest:
+    public = assignment.cases(name, test, hidden=False)
+    if assignment.spec.functions[name].secret and not hidden:
+        # What a known mistake gives is a step towards the value.
+        public = [dataclasses.replace(case, mistakes={}) for case in public]
     return LockedTest(
         recipe="",
         code="",
         reference="",
-        public=assignment.cases(name, test, hidden=False),
+        public=public,
         hidden=assignment.cases(name, test, hidden=True) if hidden else [],
         reference_asks=assignment.lock.tests[name][test.name].reference_asks,
     )
@@ -205,5 +218,5 @@ def _function(function: Function, hidden: bool) -> Function:
 def _explorable(entry: dict[str, Any]) -> bool:
     """Whether an entry needs no promise measured, and no Python of the assignment's own."""
     names = strategy_names(entry)
-    only_those = set(entry) <= {*names, "public", "hidden", "exact"}
+    only_those = set(entry) <= {*names, "public", "hidden", "exact", "any_scale"}
     return only_those and len(names) == 1 and names[0] in BY_CONSTRUCTION

@@ -14,18 +14,26 @@ from typing import Any
 from urllib.parse import unquote
 
 from grader.assignment.assignment import Assignment
+from grader.assignment.own_tests import with_tests_marked
 from grader.assignment.spec import Spec
 from grader.authoring.handout import (
     TEMPLATES,
     array_types,
     function_section,
     is_class,
+    own_rules,
     question_text,
+    shared_rules,
+    task_text,
     with_self,
 )
+from grader.authoring.plain_text import plain_text
+from grader.gate.secrets import marked_files
 from grader.source.lab import Lab
+from grader.source.lines import python_text
 from grader.source.markers import Cell
 from grader.source.needs import needed
+from grader.source.own_tests import mark
 from grader.source.placeholders import starter_cells, stripped_prose
 from grader.source.program import Source
 from grader.source.statements import Statement, statements_of
@@ -35,7 +43,7 @@ SETUP_TAG = "grader-setup"
 HOW_TO = (
     "Run the set-up cell, then fill in each function, run its cell, and run the `check` below it. "
     "On Colab, first upload `colab.zip` from the kit in the Files pane. "
-    "Save the notebook before you hand it in. The kit's handout.html has the fine print, "
+    "Save the notebook before you hand it in. The kit's handout.html has the rules for every task, "
     "and any corrections."
 )
 _ANSWER = f"*{PLACEHOLDER}*"
@@ -50,14 +58,16 @@ def starter_script(assignment: Assignment) -> str:
     spec, lab = assignment.spec, assignment.modules.lab
     opening = _docstring(f"{spec.title}\n\nRead README.md, fill in the functions, and run pytest.")
     if lab is None:
-        stubs = [_stub(assignment, name) for name in spec.functions]
+        stubs = [_stub(assignment, name, with_task=True) for name in spec.functions]
         text = f"{opening}\n\n" + "\n\n\n".join([_imports(spec), *stubs])
     elif not lab.is_notebook:
         ((_, text),) = starter_cells(lab, spec.functions)
+    elif spec.own_tests:
+        text = "\n\n\n".join([opening, *_every_cell(lab, spec)])
     else:
         text = f"{opening}\n\n{_without_experiments(lab, spec)}"
     questions = [
-        textwrap.indent(f"{question_text(name, question)}\n\n{PLACEHOLDER}", "# ", lambda _: True)
+        _comment(f"{plain_text(question_text(name, question))}\n\n{PLACEHOLDER}")
         for name, question in spec.questions.items()
         if not _asks(text, name)
     ]
@@ -71,7 +81,8 @@ def starter_notebook(assignment: Assignment) -> str:
     if lab and lab.is_notebook:
         cells = [_markdown(HOW_TO), setup, *_lab_cells(lab, spec)]
     else:
-        cells = [_markdown(f"# {spec.title}\n\n{HOW_TO}\n\n{spec.introduction}"), setup]
+        cells = [_markdown(f"# {spec.title}\n\n{HOW_TO}\n\n{spec.introduction}")]
+        cells += [_markdown(shared_rules(assignment)), setup]
         cells += _script_cells(assignment, lab) if lab else _stub_cells(assignment)
     prose = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
     for name, question in spec.questions.items():
@@ -90,6 +101,15 @@ def starter_notebook(assignment: Assignment) -> str:
     return json.dumps(notebook, indent=1) + "\n"
 
 
+def starter_modules(assignment: Assignment) -> dict[str, str]:
+    """Return the modules that students write beside their file, stripped, by their places."""
+    return {
+        module.path.relative_to(assignment.folder).as_posix(): f"{text}\n"
+        for module in marked_files(assignment)[1:]
+        for _, text in starter_cells(module, module.solved_names)
+    }
+
+
 def _asks(text: str, question: str) -> bool:
     return bool(re.search(rf"(?m){re.escape(heading(question).lstrip('# '))}\s*$", text))
 
@@ -104,8 +124,8 @@ def _check(lab: Lab | None, name: str = "") -> str:
 def _stub_cells(assignment: Assignment) -> Iterator[NotebookCell]:
     yield _code(_imports(assignment.spec))
     for name in assignment.spec.functions:
-        yield _markdown(function_section(assignment, name).markdown)
-        yield _code(_stub(assignment, name))
+        yield _markdown(function_section(assignment, name).text)
+        yield _code(_stub(assignment, name, with_task=False))
         yield _code(_check(None, name))
 
 
@@ -130,15 +150,17 @@ def _imports(spec: Spec) -> str:
     return "\n".join([*lines, "", *aliases]).strip()
 
 
-def _stub(assignment: Assignment, name: str) -> str:
+def _stub(assignment: Assignment, name: str, *, with_task: bool) -> str:
+    """In a notebook the task stands in the cell above, with its formulas drawn."""
     function = assignment.spec.functions[name]
+    task = task_text(assignment.spec, function) if with_task else ""
     if function.variable:
-        comment = textwrap.indent(_wrapped(function.prompt), "# ", lambda _: True)
-        return f"{comment}\n{name} = ..."
+        return f"{_comment(plain_text(task))}\n{name} = ...".lstrip()
+    docstring = _docstring(task) if task else ""
     if not is_class(assignment, name):
-        return _unwritten(f"{name}{function.signature.strip()}", _docstring(function.prompt))
+        return _unwritten(f"{name}{function.signature.strip()}", docstring)
     methods = [f"__init__{with_self(function.signature)}", *_methods(assignment, name)]
-    body = "\n\n".join([_docstring(function.prompt), *map(_unwritten, methods)])
+    body = "\n\n".join([docstring, *map(_unwritten, methods)]).lstrip()
     return f"class {name}:\n{textwrap.indent(body, '    ')}"
 
 
@@ -159,19 +181,32 @@ def _unwritten(header: str, docstring: str = "") -> str:
     return f"def {header}:\n{textwrap.indent(body, '    ')}"
 
 
-def _wrapped(text: str) -> str:
-    return "\n".join(
-        textwrap.fill(line, 88, break_long_words=False, break_on_hyphens=False)
-        for line in text.strip().splitlines()
-    )
+def _comment(text: str) -> str:
+    return textwrap.indent(text, "# ", lambda _: True)
 
 
 def _docstring(text: str) -> str:
-    """Quote any text, keeping the backslashes of its maths as they are written."""
-    text = _wrapped(text.replace('"""', "'''"))
+    """Quote any text, keeping whatever backslashes it still has as they are written."""
+    text = plain_text(text.replace('"""', "'''"))
     closes_on_its_own_line = "\n" in text or text.endswith(('"', "\\"))
     prefix = "r" if "\\" in text else ""
     return f'{prefix}"""{text}' + ("\n" if closes_on_its_own_line else "") + '"""'
+
+
+def _every_cell(lab: Lab, spec: Spec) -> Iterator[str]:
+    """A notebook's own tests may need any of its cells, and each runs at its place among them."""
+    assert spec.own_tests is not None
+    tests = {mark(piece.place) for piece in spec.own_tests.pieces if piece.form == "cell"}
+    for _, text in marked_cells(lab, spec):
+        # Grading puts the staff's own copy of such a cell in its place.
+        only_marks = "\n".join(line for line in text.split("\n") if line in tests)
+        if code := python_text(only_marks or text).strip("\n"):
+            yield f"# %%\n{code}"
+
+
+def marked_cells(lab: Lab, spec: Spec) -> list[tuple[Cell, str]]:
+    """Return the starter's code cells, with a mark where each of the notebook's tests runs."""
+    return with_tests_marked(spec, lab, starter_cells(lab, spec.functions))
 
 
 def _without_experiments(lab: Lab, spec: Spec) -> str:
@@ -196,6 +231,9 @@ def _without_experiments(lab: Lab, spec: Spec) -> str:
         if not any(_holds(other, statement, kept) for other in kept):
             is_block = isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
             script += "\n\n\n" if is_block or was_block else "\n"
+            for name in sorted(spec.functions.keys() & statement.binds):
+                if rules := own_rules(spec, spec.functions[name]):
+                    script += f"{_comment(plain_text(rules))}\n"
             script += textwrap.dedent(statement.text)
             was_block = is_block
     return script.lstrip("\n")
@@ -225,7 +263,7 @@ def _script_cells(assignment: Assignment, lab: Lab) -> Iterator[NotebookCell]:
         opening = max(start, before.last_line if before else 0)
         if given := "\n".join(lines[start:opening]).strip():
             yield _code(given)
-        yield from (_markdown(function_section(assignment, name).markdown) for name in names)
+        yield from (_markdown(function_section(assignment, name).text) for name in names)
         yield _code("\n".join(lines[opening : statement.last_line]))
         yield from (_code(_check(lab, name)) for name in names)
         start = statement.last_line
@@ -234,8 +272,8 @@ def _script_cells(assignment: Assignment, lab: Lab) -> Iterator[NotebookCell]:
 
 
 def _lab_cells(lab: Lab, spec: Spec) -> Iterator[NotebookCell]:
-    code = {cell.label: text for cell, text in starter_cells(lab, spec.functions)}
-    homes = {name: passage.cell for name in spec.functions if (passage := lab.definition(name))}
+    code = {cell.label: text for cell, text in marked_cells(lab, spec)}
+    homes = _last_cells(lab, spec)
     shown = [
         (cell, code[cell.label] if cell.kind == "code" else stripped_prose(cell, _ANSWER))
         for cell in lab.cells
@@ -258,8 +296,28 @@ def _lab_cells(lab: Lab, spec: Spec) -> Iterator[NotebookCell]:
             yield _markdown(question_text(question, spec.questions[question]))
             if text.strip() == spec.questions[question].prompt.strip():
                 continue
-        yield _code(text) if cell.kind == "code" else _prose(cell, text)
-        yield from (_code(_check(lab, name)) for name, home in homes.items() if home is cell)
+        yield _given_code(cell, text, spec) if cell.kind == "code" else _prose(cell, text)
+        for name in (name for name, home in homes.items() if home is cell):
+            if rules := own_rules(spec, spec.functions[name]):
+                yield _markdown(rules)
+            yield _code(_check(lab, name))
+
+
+def _last_cells(lab: Lab, spec: Spec) -> dict[str, Cell]:
+    """The cell after which each name can be checked: its definition's, or its last test's."""
+    homes = {name: passage.cell for name in spec.functions if (passage := lab.definition(name))}
+    pieces = spec.own_tests.pieces if spec.own_tests else []
+    parts = {mark(piece.place): piece.part for piece in pieces}
+    for cell, text in marked_cells(lab, spec):
+        homes |= {parts[line]: cell for line in text.split("\n") if line in parts}
+    return homes
+
+
+def _given_code(cell: Cell, text: str, spec: Spec) -> NotebookCell:
+    """Grading restores nbgrader's tests and read-only cells, so no work should go into them."""
+    flags = cell.metadata.get("nbgrader") or {}
+    is_restored = (flags.get("grade") or flags.get("locked")) and not flags.get("solution")
+    return _code(text, editable=False) if spec.own_tests and is_restored else _code(text)
 
 
 def _is_prompt(

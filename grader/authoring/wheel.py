@@ -10,13 +10,16 @@ from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
 import grader
 from grader.sandbox.packages import distributions_of
 
 DISTRIBUTION = "convex-grader"
 # The layers that students get. All that lies above them, and the bundled solutions, stays behind.
 KIT_LAYERS = frozenset(
-    {"student", "cases", "reports", "judge", "submission", "sandbox"}
+    {"student", "cases/__init__.py", "cases/drawing", "reports", "judge", "submission", "sandbox"}
     | {"assignment", "source", "problems"}
 )
 AUTOGRADER_LAYERS = KIT_LAYERS | {"confinement", "platforms/__init__.py", "platforms/gradescope.py"}
@@ -76,16 +79,13 @@ def _requirements(files: Mapping[str, bytes]) -> list[str]:
     """Return those of the grader's requirements that the files import, with their markers."""
     modules = {name.decode() for content in files.values() for name in _IMPORTED.findall(content)}
     # A package for another system is not installed here, and is known by its module's name.
-    needed = {_normal(name) for each in modules for name in distributions_of([each]) or [each]}
+    names = (name for each in modules for name in distributions_of([each]) or [each])
+    needed = set(map(canonicalize_name, names))
     return [
         line
         for line in metadata.requires(DISTRIBUTION) or []
-        if "extra ==" not in line and _normal(re.split(r"[^\w.-]", line)[0]) in needed
+        if "extra ==" not in line and canonicalize_name(Requirement(line).name) in needed
     ]
-
-
-def _normal(distribution: str) -> str:
-    return distribution.lower().replace("_", "-")
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

@@ -30,7 +30,7 @@ from grader.confinement.probe import Confinement
 from grader.errors import GraderFault, UserError
 from grader.judge.grade import Failure, FunctionResult, Grade, TestResult
 from grader.judge.judge import Judge
-from grader.judge.score import Adjustment, Timing, in_policy_zone, score_of
+from grader.judge.score import Adjustment, Timing, in_policy_zone, may_earn_points, score_of
 from grader.reports.record import Record
 from grader.reports.results_json import results_json
 from grader.sandbox.host import Sandbox
@@ -50,6 +50,7 @@ UNFINISHED = Failure(
     hint="If your code is slow or needs much memory, mend that. If not, tell your instructor.",
 )
 WRONG_VALUE = Failure("this is not the right value.")
+WITHHELD = Failure("a hidden case failed. It is not shown while late work can still earn points.")
 NO_DATES = Adjustment(0, "Gradescope gave no usable dates, so no late penalty was applied.")
 
 
@@ -115,6 +116,7 @@ def _piece(name: str, fields: dict[str, Any], folder: Node | None) -> Entry:
 
 class _Dates(Struct):
     due_date: datetime | None = None
+    late_due_date: datetime | None = None
 
 
 class _User(Struct):
@@ -125,13 +127,29 @@ class _SubmissionMetadata(Struct):
     # A regrade runs later than this, so the clock is never used.
     created_at: datetime
     users: list[_User] | None = None
+    assignment: _Dates | None = None
 
 
-def _timing(path: Path, policy: Late) -> Timing | None:
-    """Read when the work came, and the student's own deadline or the latest in their group."""
+def _read_metadata(path: Path) -> _SubmissionMetadata | None:
     try:
-        metadata = msgspec.json.decode(path.read_bytes(), type=_SubmissionMetadata)
+        return msgspec.json.decode(path.read_bytes(), type=_SubmissionMetadata)
     except (OSError, msgspec.DecodeError):
+        return None
+
+
+def _late_work_is_open(metadata: _SubmissionMetadata | None, policy: Late) -> bool:
+    """Whether Gradescope still takes work, as far as it says, and that work could earn points."""
+    now = datetime.now(timezone.utc)
+    known = [metadata.assignment, *(u.assignment for u in metadata.users or [])] if metadata else []
+    deadlines = [dates.due_date for dates in known if dates and dates.due_date]
+    closings = [*deadlines, *(d.late_due_date for d in known if d and d.late_due_date)]
+    is_closed = closings and all(in_policy_zone(time, policy) < now for time in closings)
+    return not is_closed and may_earn_points(policy, now, deadlines)
+
+
+def _timing(metadata: _SubmissionMetadata | None, policy: Late) -> Timing | None:
+    """Return when the work came, and the student's own deadline or the latest in their group."""
+    if metadata is None:
         return None
     deadlines = [
         in_policy_zone((user.assignment or _Dates()).due_date or policy.due, policy)
@@ -145,6 +163,7 @@ class Results:
 
     def __init__(self, root: Path, assignment: Assignment) -> None:
         self._root, self._spec = root, assignment.spec
+        self._metadata = _read_metadata(root / "submission_metadata.json")
         functions = [_unreached(*item) for item in self._spec.functions.items()]
         self._grade = Grade(self._spec.title, assignment.revision, functions)
 
@@ -157,21 +176,31 @@ class Results:
         (function,) = grade.functions
         self._grade = replace(self._grade, notes=grade.notes, printed=grade.printed)
         tests = [replace(test, public=_left_to_the_kit(test.public)) for test in function.tests]
-        self._put(replace(function, tests=tests), [UNFINISHED] * len(tests))
+        self._put(replace(function, tests=tests, credit=None), [UNFINISHED] * len(tests))
 
     def add_hidden(self, grade: Grade) -> None:
         """Award one function's points, leaving what the student sees at once as it is."""
         (function,) = grade.functions
         shown = next(each for each in self._grade.functions if each.name == function.name)
         hidden = [test.failure for test in function.tests]
-        if self._spec.functions[function.name].secret and self._spec.visibility == "visible":
+        credit, spec = function.credit, self._spec
+        if spec.functions[function.name].secret and spec.visibility == "visible":
             # Students may submit again, and would only have to copy the expected value.
-            hidden = [failure and WRONG_VALUE for failure in hidden]
-        self._put(replace(shown, fault=function.fault), hidden)
+            hidden = [_reworded(failure, WRONG_VALUE) for failure in hidden]
+            credit = credit and replace(credit, reason="This earns part of the points.")
+        elif spec.visibility == "after_published" and self._is_open_to_late_work():
+            # Grades may be published before late work is in. Gradescope itself waits for that
+            # only under after_due_date.
+            hidden = [_reworded(failure, WITHHELD) for failure in hidden]
+        self._put(replace(shown, fault=function.fault, credit=credit), hidden)
+
+    def _is_open_to_late_work(self) -> bool:
+        policy = self._spec.late
+        return policy is not None and _late_work_is_open(self._metadata, policy)
 
     def save(self) -> None:
         policy = self._spec.late
-        timing = _timing(self._root / "submission_metadata.json", policy) if policy else Timing()
+        timing = _timing(self._metadata, policy) if policy else Timing()
         # Questions are marked in Gradescope itself, which adds their points to ours.
         score = score_of(replace(self._spec, questions={}), self._grade, timing or Timing())
         if timing is None:
@@ -222,7 +251,8 @@ def grade_submission(root: Path) -> None:
         seconds = {}
         for grade, taken in _each(Judge(public, sandbox), submission.program, spec.functions):
             results.add_public(grade)
-            if any(test.public is None for test in grade.functions[0].tests):
+            # One that fails every public test may still earn credit.
+            if grade.functions[0].started:
                 seconds[grade.functions[0].name] = taken
         # The quickest go first, so that a slow function costs only its own points.
         names = sorted(seconds, key=seconds.__getitem__)
@@ -254,6 +284,13 @@ def _left_to_the_kit(failure: Failure | None) -> Failure | None:
         return failure
     where = f"{failure.case_id} is too large to print. In your kit, pytest saves it as a script."
     return replace(failure, details=[*failure.details, ("Case", where)], example="", script="")
+
+
+def _reworded(failure: Failure | None, words: Failure) -> Failure | None:
+    """Keep nothing of a failure but the points that it leaves."""
+    if failure is None:
+        return None
+    return replace(words, earned=failure.earned)
 
 
 def _printed_whole(failure: Failure | None) -> Failure | None:

@@ -279,9 +279,13 @@ class _Blocks:
             is_hidden = _HIDDEN_TEST.search(text) or Role.HIDDEN_TEST in cell.roles
             role = Role.HIDDEN_TEST if is_hidden else Role.TEST
             return replace(cell, roles=(role,) * len(cell.lines), template={})
-        is_included = "otter_include" in cell.metadata.get("tags", [])
-        if cell.kind != "code" and "solution" in inside and not is_included:
-            return cell.all_as(Role.SILENT if self._has_prompt else Role.SOLUTION)
+        tags = cell.metadata.get("tags", [])
+        if cell.kind != "code" and "otter_include" not in tags:
+            if "solution" in inside:
+                return cell.all_as(Role.SILENT if self._has_prompt else Role.SOLUTION)
+            # In the autograder's copy of a notebook, otter has put a tag in the block's place.
+            if "otter_assign_solution_cell" in tags:
+                return cell.all_as(Role.SILENT)
         is_old_answer = self._is_old_otters and cell.kind != "code" and _OLD_ANSWER.search(text)
         if is_old_answer or (nbgrader.get("solution") and "BEGIN SOLUTION" not in text):
             return cell.all_as(Role.SOLUTION)

@@ -15,7 +15,7 @@ LAB = {
 grader: 1
 title: Lab
 files: [helpers.py, data]
-late: {due: "2030-03-01T23:59:00-05:00", percent_a_day: 10}
+late: {due: "2130-03-01T23:59:00-05:00", percent_a_day: 10}
 functions:
   scaled:
     signature: "(x: float) -> float"
@@ -73,14 +73,16 @@ def source(grader, tmp_path_factory):
     return folder / "source"
 
 
-def submit(source, root, files, created_at="2030-03-01T12:00:00Z"):
+def submit(source, root, files, created_at="2130-03-01T12:00:00Z", **metadata):
     """Return the results, and what only staff see."""
     if source != root / "source":
         shutil.copytree(source, root / "source")
     (root / "submission").mkdir()
     for name, text in files.items():
         (root / "submission" / name).write_text(text)
-    (root / "submission_metadata.json").write_text(json.dumps({"created_at": created_at}))
+    (root / "submission_metadata.json").write_text(
+        json.dumps({"created_at": created_at, **metadata})
+    )
     command = [sys.executable, "-m", "grader.platforms.gradescope", root]
     run = subprocess.run(command, capture_output=True, text=True, check=True)
     return json.loads((root / "results" / "results.json").read_text("utf-8")), run.stderr
@@ -121,7 +123,18 @@ def test_a_secret_is_not_given_away_where_points_show_at_once(source, tmp_path, 
         spec = tmp_path / "source" / copy / "assignment.yaml"
         edit(spec, "title:", "visibility: visible\ntitle:")
     answer = {"solution.py": RIGHT.replace("0.618034", "0.5")}
-    results, _ = submit(tmp_path / "source", tmp_path, answer, "2030-03-02T12:00:00Z")
+    results, _ = submit(tmp_path / "source", tmp_path, answer, "2130-03-02T12:00:00Z")
     assert results["score"] == 27
     assert "not the right value" in json.dumps(visible(results))
     assert "0.618" not in json.dumps(results)
+
+
+@pytest.mark.parametrize(("closes", "is_shown"), [("2130", False), ("2020", True)])
+def test_a_hidden_case_is_shown_only_once_no_work_can_earn_points(
+    source, tmp_path, closes, is_shown
+):
+    dates = {"due_date": "2020-03-01T00:00:00Z", "late_due_date": f"{closes}-03-05T00:00:00Z"}
+    answer = RIGHT.replace("0.618034", "0.5").replace("scale() * x", "scale() * min(x, 3)")
+    results, _ = submit(source, tmp_path, {"solution.py": answer}, assignment=dates)
+    assert results["score"] == 20
+    assert [words in json.dumps(results) for words in ("3.5", "0.618034")] == [is_shown] * 2

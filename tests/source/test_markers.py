@@ -179,6 +179,7 @@ TASK, ANSWER, REMOVED = ({"nbgrader": {key: True}} for key in ("task", "solution
         [("markdown", "`BEGIN MARK SCHEME`\nstaff\n__END MARK SCHEME__", TASK)],
         [("markdown", "So BEGIN SOLUTION\nstaff\nand END SOLUTION", ANSWER)],
         [("code", "def f():\n    staff = 1\n    return 2  # SOLUTION", ANSWER)],
+        [("markdown", "staff", {"tags": ["otter_assign_solution_cell"]})],
         [("code", "staff = 1", REMOVED), ("markdown", "staff", REMOVED)],
     ],
 )

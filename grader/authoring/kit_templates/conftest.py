@@ -7,6 +7,12 @@ from pathlib import Path
 import pytest
 
 KIT = Path(__file__).parent
+# The course's modules, which lie both here and in tests/, hold no tests, whatever their names.
+collect_ignore = [
+    str(path)
+    for path in (KIT / "tests").rglob("*.py")
+    if (KIT / path.relative_to(KIT / "tests")).exists()
+]
 
 
 def pytest_addoption(pluginmanager: pytest.PytestPluginManager) -> None:

@@ -27,6 +27,13 @@ def install() -> None:
     """Install the kit's requirements for a notebook's kernel, unless they are there."""
     if not is_current():
         _run_pip()
+    # On Colab, these are the starters of the modules that you write.
+    modules = REQUIREMENTS.parent / "support" / "modules"
+    for starter in modules.rglob("*.py"):
+        own = REQUIREMENTS.parent / starter.relative_to(modules)
+        if not own.exists():
+            own.parent.mkdir(parents=True, exist_ok=True)
+            own.write_bytes(starter.read_bytes())
     # A corrected kit never replaces a student's notebook, whose set-up cell may name this module.
     sys.modules["grader.fronts.notebook"] = importlib.import_module("grader.student.notebook")
 

@@ -283,6 +283,7 @@ def test_setup_installs_only_pinned_releases_on_python_3_10(image):
     freeze = [image.environment / "bin" / "python", "-m", "pip", "freeze"]
     installed = subprocess.run(freeze, capture_output=True, text=True, check=True).stdout.split()
     pins = (image.root / "source" / "constraints.txt").read_text().splitlines()
+    installed = [pin.lower().replace("_", "-") for pin in installed]
     assert [pin.partition("==")[0] for pin in installed if pin not in pins] == ["convex-grader"]
 
 

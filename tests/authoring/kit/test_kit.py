@@ -4,6 +4,7 @@ import os
 import re
 import shutil
 import zipfile
+from importlib import metadata
 
 import pytest
 import yaml
@@ -108,18 +109,26 @@ def test_the_handout_has_every_prompt_promise_erratum_and_test(built_kit):
     for function in assignment.spec.functions.values():
         texts = [function.prompt, function.promises, function.erratum]
         assert all(text.strip() in handout for text in texts)
-        assert all(f"| {test.points:g} |" in handout for test in function.tests)
-    assert "**Caution.**" in handout
+        assert all(f"{test.name} ({test.points:g})" in handout for test in function.tests)
+        section = handout.partition(function.prompt.strip())[2].partition("\n## ")[0]
+        assert all(f"`{oracle}` at" in section for oracle in function.budget)
+    assert handout.count("may be off by 1e-7 times") == handout.count("set no random seed") == 1
 
 
 def test_the_handout_page_shows_its_maths_with_nothing_from_elsewhere(built_kit):
     page = (built_kit / "handout.html").read_text("utf-8")
     assert page.count('class="maths') > 20
-    assert "$" not in re.sub(r"(?s)<(style|math).*?</\1>", "", page)
+    assert "$" not in re.sub(r'(?s)<style.*?</style>|<span class="source">.*?</span>', "", page)
     assert not re.search(r"<script|<link|src=|url\(", page)
     assert set(re.findall(r'href="#(.*?)"', page)) <= set(re.findall(r'id="(.*?)"', page))
-    places = [page.rindex(words) for words in ('id="gd"', "such as SciPy", "in the order visited")]
-    assert places == sorted(places)
+
+
+def test_the_kits_wheel_asks_for_no_less_than_the_grader_does(built_kit, root):
+    (wheel,) = built_kit.glob("support/*.whl")
+    (installed,) = metadata.distributions(path=[str(wheel)])
+    assert any(line.startswith("msgspec>=") for line in installed.requires)
+    project = (root / "pyproject.toml").read_text("utf-8")
+    assert all(f'"{line.partition(";")[0]}' in project for line in installed.requires)
 
 
 def test_writing_over_a_kit_keeps_the_students_work(grader, kit, own_assignment, edit):
@@ -188,7 +197,7 @@ def test_allowed_packages_and_the_late_policy_reach_the_student(
     assert run.returncode == 0, run.stderr
     assert "PyYAML" in (tmp_path / "kit" / "requirements.txt").read_text().split()
     handout = (tmp_path / "kit" / "README.md").read_text("utf-8")
-    assert "you may import `yaml`, your own files." in handout
+    assert "Import only NumPy, `yaml`, the standard library and your own files." in handout
     assert "2030-03-01 at 23:59 UTC-05:00, with 15 minutes of grace" in handout
     assert "12.5%" in handout
 

@@ -1,6 +1,12 @@
 """What stops a kit or an autograder from being written."""
 
+import zipfile
+from importlib import metadata
+
 import pytest
+from click.testing import CliRunner
+
+from grader.cli import main
 
 COMMANDS = [("kit", "kit"), ("gradescope", "autograder.zip")]
 SPEC = """
@@ -17,6 +23,7 @@ functions:
       - name: small
         points: 1
         cases: [{f: checks:limit, n: 1}, {f: checks:limit, n: 2}]
+        hidden_cases: [{f: checks:limit, n: 3}]
         expect: {error: abs(result - 2 * n), at_most: checks:limit}
 """
 DOUBLE = "def double(f, n):\n    return 2 * n\n"
@@ -36,7 +43,8 @@ def doubling(tmp_path):
 def refusal(grader, doubling, tmp_path, request):
     def build():
         command, out = request.param
-        (message,) = grader(command, doubling, "--out", tmp_path / out).stderr.splitlines()
+        message = grader(command, doubling, "--out", tmp_path / out).stderr
+        assert "Traceback" not in message
         assert not (tmp_path / out).exists()
         return message
 
@@ -48,7 +56,7 @@ def refusal(grader, doubling, tmp_path, request):
     [
         ({"checks.py": f"import model\n{LIMIT}"}, "model.py"),
         ({"model.py": "from checks import double\n", "checks.py": DOUBLE + LIMIT}, "checks.py"),
-        ({"assignment.yaml": SPEC.replace("f: checks:limit", "f: model:double")}, "an oracle"),
+        ({"assignment.yaml": SPEC.replace("f: checks:limit", "f: model:double")}, "public cases"),
         (
             {
                 "table.txt": "0",
@@ -99,3 +107,18 @@ def test_nothing_is_built_from_a_kit(grader, built_kit, tmp_path):
         *([name, "--out", tmp_path / out] for name, out in COMMANDS),
     ]:
         assert "use the original" in grader(words[0], built_kit / "tests", *words[1:]).stderr
+
+
+def test_an_instructors_older_libraries_move_the_pins(own_assignment, edit, tmp_path, monkeypatch):
+    """SciPy 1.11 refuses NumPy 2, and a package that we pin can be allowed to students too."""
+    older, version = {"scipy": "1.11.4", "numpy": "1.26.4", "psutil": "5.9.8"}, metadata.version
+    monkeypatch.setattr(metadata, "version", lambda name: older.get(name) or version(name))
+    edit(own_assignment / "assignment.yaml", "title:", "packages: [scipy, psutil]\ntitle:")
+    out = tmp_path / "autograder.zip"
+    built = CliRunner().invoke(main, ["gradescope", str(own_assignment), "--out", str(out)])
+    assert built.exit_code == 0, built.output
+    with zipfile.ZipFile(out) as archive:
+        lines = (
+            (archive.read("requirements.txt") + archive.read("constraints.txt")).decode().split()
+        )
+    assert {"scipy<=1.11.4", "numpy==1.26.4", "psutil<=5.9.8", "psutil==5.9.8"} <= set(lines)

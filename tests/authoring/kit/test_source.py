@@ -1,10 +1,8 @@
 """An assignment whose reference and starter are one notebook, with the staff's files."""
 
 import csv
-import io
 import re
 import shutil
-import zipfile
 
 import nbformat
 import numpy as np
@@ -26,6 +24,7 @@ choice = "b"  # SOLUTION
 """
 SPEC = """
 grader: 1
+seed: 5
 title: Shrinking
 source: lab.py
 files: [helpers.py, data]
@@ -33,18 +32,12 @@ functions:
   shrink:
     signature: "(v: float, weight: float) -> float"
     prompt: Shrink it.
-    tests: [{name: two, points: 1, cases: [{v: 3, weight: 1}, {v: -3, weight: 1}]}]
+    tests: [{name: two, points: 1, cases: [{v: 3, weight: 1}], hidden_cases: [{v: -3, weight: 1}]}]
 variables:
   choice: {type: str, points: 1, prompt: Choose., secret: true, expect: {check: result in "bB"}}
 """
+MODULE = "def square(x):\n    return x * x  # SOLUTION\n"
 RENAMED = "def soft(x, t):\n    return np.sign(x) * np.maximum(abs(x) - t, 0)\n"
-
-
-def zipped(name, text):
-    buffer = io.BytesIO()
-    with zipfile.ZipFile(buffer, "w") as archive:
-        archive.writestr(name, text)
-    return buffer.getvalue()
 
 
 def test_the_starter_keeps_what_is_not_a_solution(lab_kit):
@@ -135,6 +128,24 @@ def test_a_script_is_a_source_too(build, tmp_path):
     assert "bB" not in (tmp_path / "kit" / "tests" / "assignment.yaml").read_text("utf-8")
 
 
+def test_a_marked_module_is_a_starter_too(build, run_pytest, tmp_path):
+    changes = {
+        "assignment.yaml": SPEC.replace("helpers.py", "test_tools.py"),
+        "lab.py": SCRIPT.replace("abs(v)", "helpers.square(v) ** 0.5"),
+        "helpers.py": MODULE,
+        "test_tools.py": "def test(value):\n    print(value)\n",
+    }
+    assert "Wrote the kit" in build(changes)
+    kit = tmp_path / "kit"
+    assert "x * x" not in (kit / "helpers.py").read_text("utf-8")
+    assert "with `helpers.py`, which you also fill in" in (kit / "README.md").read_text("utf-8")
+    (kit / "solution.py").write_text(changes["lab.py"])
+    (kit / "helpers.py").write_text(MODULE)
+    assert "Kept kit/helpers.py" in build(changes).replace("\\", "/")
+    graded = run_pytest(cwd=kit)
+    assert graded.returncode == 0, graded.stdout
+
+
 @pytest.mark.parametrize(
     ("changes", "words"),
     [
@@ -142,19 +153,18 @@ def test_a_script_is_a_source_too(build, tmp_path):
             {"lab.py": re.sub("# .* SOLUTION", "", SCRIPT)},
             "the answer to shrink, at lab.py, line 5",
         ),
-        ({"lab.py": SCRIPT + RENAMED}, "the answer to shrink, which lab.py repeats"),
-        ({"lab.py": f'choice = "b"\n{SCRIPT}'}, "the answer to choice, which lab.py repeats"),
-        ({"lab.py": f"{SCRIPT}# see BEGIN MARK SCHEME: two for b\n"}, "not written as a marker"),
+        ({"lab.py": SCRIPT + RENAMED}, "the answer to shrink, in lab.py"),
+        ({"lab.py": f'choice = "b"\n{SCRIPT}'}, "the answer to choice, in lab.py"),
+        ({"lab.py": f"{SCRIPT}# see BEGIN MARK SCHEME: two for b\n"}, "marked for the staff"),
         (
             {"lab.py": SCRIPT.replace("    # BEGIN", "    return v * 2 / 3\n    # BEGIN")},
             "passes all",
         ),
         ({"helpers.py": RENAMED}, "the answer to shrink, in helpers.py"),
         ({"helpers.py": "def shrink(a, b):\n    return a - b\n"}, "shrink, in helpers.py"),
-        ({"data/old.txt": SCRIPT.replace("choice", "x")}, "data/old.txt, which has the marker"),
-        ({"data/all.zip": zipped("a/b.py", RENAMED)}, "shrink, in data/all.zip/a/b.py"),
-        ({"assignment.yaml": SPEC.replace("data]", "lab.py]")}, "lab.py, as lab.py"),
-        ({"assignment.yaml": SPEC.replace("data]", "assignment.yaml]")}, "as assignment.yaml"),
+        ({"helpers.py": MODULE}, "helpers.py has solutions in it"),
+        ({"assignment.yaml": SPEC.replace("data]", "lab.py]")}, "shrink, in lab.py"),
+        ({"assignment.yaml": SPEC.replace("data]", "assignment.yaml]")}, "its own assignment.yaml"),
         (
             {"assignment.yaml": SPEC.replace("data]", "README.md]"), "README.md": "!"},
             "its own README",

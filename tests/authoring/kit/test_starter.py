@@ -4,10 +4,12 @@ import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
 
+from grader.assignment import spec
 from grader.assignment.assignment import Assignment
 from grader.assignment.lockfile import Lock
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Function, Question, Spec, Variable
+from grader.authoring.plain_text import plain_text
 from grader.authoring.starter import starter_script
 from grader.submission.writing import Writing, find_answers, script_blocks
 
@@ -33,8 +35,7 @@ def script_of(tmp_path_factory):
     return script
 
 
-@given(st.text("\"'\\nuN{}$ \n#η", min_size=1))
-@example(r"Return $\nabla f(\underline{x})$ or " '"neither"')
+@given(st.text("\"'\\nuN{}$ \n#η*`^", min_size=1))
 @example("Ends in a backslash \\")
 def test_any_prompt_makes_a_starter_that_loads_and_is_not_started(script_of, prompt):
     signature = "(f, x: Vector, H: Matrix) -> tuple[Trajectory, float] | None"
@@ -42,9 +43,51 @@ def test_any_prompt_makes_a_starter_that_loads_and_is_not_started(script_of, pro
     names = {}
     exec(script_of(title=prompt, functions={"walk": function}), names)
     assert list(inspect.signature(names["walk"]).parameters) == ["f", "x", "H"]
-    assert "".join(names["walk"].__doc__.split()) == "".join(prompt.replace('"""', "'''").split())
+    if not set(prompt) & set("$*`"):
+        said = "".join(prompt.replace('"""', "'''").split())
+        assert "".join((names["walk"].__doc__ or "").split()) == said
     with pytest.raises(NotImplementedError):
         names["walk"](None, None, None)
+
+
+@pytest.mark.parametrize(
+    ("markdown", "plain"),
+    [
+        (r"$x_{t+1} = x_t - \eta \nabla f(x_t)$", "x_(t+1) = x_t - eta grad f(x_t)"),
+        (
+            r"$\frac{B}{L\sqrt{T}} \le \frac12 \|x - x^*\|^2$",
+            "B/(L sqrt(T)) <= (1/2) ||x - x^*||^2",
+        ),
+        (r"$\frac{a + b}{2\eta}$, $10^{-7}$, $v^\top H v$", "(a + b)/(2 eta), 10^-7, v^T H v"),
+        (r"$\max\{0, \hat{m}\}$ and $\sum_{i=1}^n x_i$", "max {0, m_hat} and sum_(i=1)^n x_i"),
+        ("A *convex* `a * b * c`, from $x^*$ to $f^*$.", "A convex `a * b * c`, from x^* to f^*."),
+        ("One\nis\nenough:\n\n- a\n  b\n- c", "One is enough:\n\n- a b\n- c"),
+        (
+            "So $$a = b$$ then\n```python\nif a:\n  b\n```",
+            "So\n\n    a = b\n\nthen\n\n    if a:\n      b",
+        ),
+    ],
+)
+def test_a_docstring_reads_as_plain_text(markdown, plain):
+    assert plain_text(markdown) == plain
+
+
+def test_a_docstring_has_the_limits_that_are_the_tasks_own(script_of):
+    def entry(**keys):
+        tests = [spec.Test(name="all", points=1)]
+        return Function(
+            signature="(f)", prompt="Go.", tests=tests, reference="reference:walk", **keys
+        )
+
+    loose = spec.Expect(reference=spec.Closeness(atol=0.01, up_to="sign"))
+    odd = entry(budget={"f": "2 * T"}, seconds=9, expect=loose, forbid=["numpy.sort"])
+    names = {}
+    exec(script_of(title="Limits", functions={"a": entry(), "b": entry(), "c": odd}), names)
+    assert names["a"].__doc__ == "Go."
+    assert " ".join(names["c"].__doc__.split()) == (
+        "Go. Budget: call `f` at no more than `2 * T` points. Rounding: each number may be off by "
+        "0.01. Either sign is right. Time: 9 s a call. Do not use `numpy.sort`."
+    )
 
 
 def test_defaults_classes_variables_and_questions(script_of):

@@ -1,0 +1,1 @@
+"""The one check of what students get: every byte of it, against one list of secrets."""

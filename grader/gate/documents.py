@@ -1,0 +1,181 @@
+"""Open a file by its content, whatever its name, and yield what a student could read in it."""
+
+import base64
+import bz2
+import gzip
+import html
+import io
+import json
+import lzma
+import re
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from grader.gate.likeness import NUMBER, Numeral, numerals, wordings
+
+_COMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
+    b"\x1f\x8b": gzip.decompress,
+    b"BZh": bz2.decompress,
+    b"\xfd7zXZ": lzma.decompress,
+}
+_DAMAGED = (OSError, EOFError, ValueError, RuntimeError, zlib.error, lzma.LZMAError)
+_PICTURE_OR_SOUND = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*\0|MM\0\*|BM.{4}\0{4}|P[56]\s|ID3|OggS|fLaC|.{4}ftyp",
+    re.S,
+)
+# HDF5, Parquet, Arrow, MATLAB, SQLite, NetCDF, MNIST's IDX and pickles: made for data, not files.
+_DATA = re.compile(rb"\x89HDF|PAR1|ARROW1|MATLAB|SQLite|CDF[\1\2]|\0\0[\x08-\x0e]|\x80[\2-\5]")
+_CONTROLS = bytes([*range(1, 9), *range(14, 27), *range(28, 32)])
+_PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.I)
+_TAG = re.compile(r"<(style|script)\b.*?</\1>|<[^<>]*>", re.I | re.S)
+_LOCK = re.compile(r'\{"format": \d+, "checksum"')
+
+
+@dataclass
+class Document:
+    """A file, a member of an archive or a cell. One that ``is_closed`` could not be opened."""
+
+    place: str
+    text: str = ""
+    arrays: list[NDArray[np.float64]] = field(default_factory=list)
+    # A data set, in which any number may stand without being anyone's answer.
+    is_data: bool = False
+    is_closed: bool = False
+
+    @cached_property
+    def wordings(self) -> list[str]:
+        return wordings(self.text)
+
+    @cached_property
+    def numerals(self) -> list[Numeral]:
+        return numerals(self.text)
+
+
+def documents(place: str, content: bytes, seen: dict[bytes, str]) -> Iterator[Document]:
+    """Yield all that a file holds, however it is packed, but for contents that were ``seen``.
+
+    Each new content is added to those, with its place.
+    """
+    if content in seen:
+        return
+    seen[content] = place
+    try:
+        members = _members(place, content)
+        opened = [] if members is not None else list(_opened(place, content))
+    except (*_DAMAGED, zipfile.BadZipFile, tarfile.TarError):
+        members, opened = None, [Document(place, is_closed=True)]
+    yield from opened
+    for member_place, member in members or []:
+        yield from documents(member_place, member, seen)
+
+
+def _members(place: str, content: bytes) -> list[tuple[str, bytes]] | None:
+    """Return what an archive or a compressed file holds, or None for any other."""
+    for signature, decompress in _COMPRESSORS.items():
+        if content.startswith(signature):
+            return [(place, decompress(content))]
+    if content[257:262] == b"ustar":
+        with tarfile.open(fileobj=io.BytesIO(content)) as tar:
+            streams = [(each.name, tar.extractfile(each)) for each in tar if each.isfile()]
+            return [(f"{place}/{name}", stream.read()) for name, stream in streams if stream]
+    if zipfile.is_zipfile(io.BytesIO(content)):
+        with zipfile.ZipFile(io.BytesIO(content)) as archive:
+            entries = [each for each in archive.infolist() if "__MACOSX/" not in each.filename]
+            return [(f"{place}/{each.filename}", archive.read(each)) for each in entries]
+    return None
+
+
+def _opened(place: str, content: bytes) -> Iterator[Document]:
+    if _PICTURE_OR_SOUND.match(content):
+        return
+    if content.startswith(b"%PDF"):
+        yield Document(place, _pdf_text(content))
+        return
+    if content.startswith(b"\x93NUMPY"):
+        with suppress(ValueError, TypeError):  # It holds objects or text, and is read as bytes.
+            array = np.load(io.BytesIO(content)).astype(float, casting="same_kind")
+            yield Document(place, arrays=[array], is_data=True)
+            return
+    # Without its zero bytes, code in UTF-16 or UTF-32 reads as it does in any other encoding.
+    dense = content.replace(b"\0", b"")
+    text = dense.decode("utf-8-sig", "ignore")
+    if _DATA.match(content) or content.startswith(b"\x93NUMPY"):
+        yield Document(place, text, is_data=True)
+    elif len(dense.translate(None, _CONTROLS)) < 0.97 * len(dense):
+        yield Document(place, is_closed=True)
+    else:
+        yield from _texts(place, text.replace("\r\n", "\n"))
+
+
+def _texts(place: str, text: str) -> Iterator[Document]:
+    if _PAGE.match(text):
+        text = html.unescape(_TAG.sub("", re.sub(r"</(?:w:)?p>|<br ?/?>", "\n", text)))
+    is_lock = bool(_LOCK.match(text))
+    try:
+        parsed = [json.loads(line) for line in text.splitlines()] if is_lock else json.loads(text)
+    except (ValueError, RecursionError):
+        yield _plain(Document(place, text))
+        return
+    if isinstance(parsed, dict) and isinstance(parsed.get("cells"), list):
+        cells = {f"{place}, cell {number}": cell for number, cell in enumerate(parsed["cells"], 1)}
+        yield from (from_json(*each) for each in cells.items())
+        yield from_json(place, parsed.get("metadata"))
+    else:
+        document = from_json(place, parsed)
+        yield document if is_lock else _plain(document)
+
+
+def _plain(document: Document) -> Document:
+    """Tell a table from code and prose: it has no statements, and numbers on most lines."""
+    sample = document.text[:20_000]
+    lines = [line for line in sample.splitlines() if line.strip()]
+    mostly_numbers = 2 * sum(bool(NUMBER.search(line)) for line in lines) >= len(lines)
+    has_code = re.search(r"[\w\])] = |\breturn\b|^grader:", sample, re.M)
+    document.is_data = mostly_numbers and not has_code and len(NUMBER.findall(sample)) >= 8
+    if document.is_data and len(sample) == len(document.text):
+        document.arrays.append(np.array(NUMBER.findall(sample), dtype=float))
+    return document
+
+
+def from_json(place: str, parsed: object) -> Document:
+    """Undo JSON's escapes: each value gets a line, after its key. Lists of numbers are arrays."""
+    lines: list[str] = []
+    arrays: list[NDArray[np.float64]] = []
+
+    def add(key: str, value: object) -> None:
+        if isinstance(value, dict):
+            for inner in value.items():
+                add(*inner)
+        elif isinstance(value, list) and all(isinstance(item, str) for item in value):
+            lines.extend(item.removesuffix("\n") for item in value)
+        elif isinstance(value, list) and all(isinstance(item, int | float) for item in value):
+            if key == "tuple":  # A lock's spelling of several results, which are no one array.
+                lines.extend(map(str, value))
+            with suppress(OverflowError):
+                arrays.append(np.array(value, dtype=float))
+        elif isinstance(value, list):
+            for item in value:
+                add("", item)
+        elif key == "base64":  # A lock's spelling of a long array.
+            with suppress(ValueError):
+                arrays.append(np.frombuffer(base64.b64decode(str(value))))
+        elif not key.startswith("image/"):
+            lines.append(f"{key}: {value}" if key and key != "source" else str(value))
+
+    add("", parsed)
+    return Document(place, "\n".join(lines), arrays)
+
+
+def _pdf_text(content: bytes) -> str:
+    import pypdfium2
+
+    with pypdfium2.PdfDocument(content) as pdf:
+        return "\n".join(page.get_textpage().get_text_bounded() for page in pdf)
