@@ -1,17 +1,21 @@
 """What to say of the code that did not load, and of where the code that was graded stands."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from grader.assignment.spec import Function
+from grader.assignment.spec import Function, parse_signature
 from grader.judge.grade import Definition, Failure, FunctionResult, TestResult
 from grader.sandbox.loading import Loading, LoadProblem, Origin
 
 _MOST_NOTES = 10
 _MOST_NAMED = 4
 _REFUSED_IMPORT = re.compile(r"(\w+) cannot be imported here")
+_NOT_HANDED_IN = re.compile(r"(\w+)\.py was not handed in")
+# On difflib's scale: one slip in a name of five letters.
+_NEARLY_ALIKE = 0.8
 _SYNTAX_ERROR = "has a syntax error"
 
 
@@ -47,6 +51,12 @@ def cause_detail(cause: LoadProblem) -> tuple[str, str]:
 def refused_package(text: str) -> str:
     """The package that an error's message says the rule on imports refused, if any."""
     found = _REFUSED_IMPORT.search(text)
+    return found[1] if found else ""
+
+
+def missing_module(text: str) -> str:
+    """The student's own module that an error's message says was not handed in, if any."""
+    found = _NOT_HANDED_IN.search(text)
     return found[1] if found else ""
 
 
@@ -97,6 +107,7 @@ def _why_unloaded(name: str, function: Function, loading: Loading) -> tuple[Fail
             mistake="syntax error" if cause.reason.startswith(_SYNTAX_ERROR) else "",
             problem="unloaded",
             package=refused_package(cause.reason),
+            missing_module=missing_module(cause.reason),
             earlier_definition=origin.earlier,
         ), True
     if origin.out_of_reach:
@@ -109,10 +120,32 @@ def _why_unloaded(name: str, function: Function, loading: Loading) -> tuple[Fail
     if state == "not callable":
         headline = f"{name} is given a value that is not a function"
         return Failure(headline, definition_details(name, loading), problem="unloaded"), True
+    kind = "variable" if function.variable else "function"
+    if near := _near_name(name, function, loading.other_names):
+        headline = f"the {kind} must be called {name}: if your {near} is meant, rename it"
+        return Failure(headline, near_name=near), False
     if state == "missing":
-        kind = "variable" if function.variable else "function"
         return Failure(f"not started (no {kind} has this name)"), False
     return Failure("not started"), False
+
+
+def _near_name(name: str, function: Function, others: Mapping[str, Sequence[str] | None]) -> str:
+    """The student's name that is spelt nearly as the graded one, or else has its parameters."""
+
+    def letters(text: str) -> str:
+        return text.lower().replace("_", "")
+
+    by_letters = {
+        letters(other): other
+        for other, parameters in others.items()
+        if (parameters is None) == function.variable
+    }
+    for found in get_close_matches(letters(name), by_letters, 1, _NEARLY_ALIKE):
+        return by_letters[found]
+    wanted = tuple(parse_signature(function.signature).parameters)
+    alike = [other for other, parameters in others.items() if parameters == wanted]
+    # Many a helper takes just an `x`.
+    return alike[-1] if alike and len(wanted) > 1 else ""
 
 
 def definition_details(name: str, loading: Loading) -> list[tuple[str, str]]:
@@ -130,6 +163,7 @@ def with_origin(
         result = replace(result, definition=definition)
     if result.fault or not any(test.failure for test in result.tests):
         return result
+    result = replace(result, helpers=[Definition(*helper) for helper in origin.helpers])
     others = [other for other in map(result_of, origin.uses) if not other.fault]
     # A public failure must not tell of a hidden one.
     in_public = [other.name for other in others if any(test.public for test in other.tests)]

@@ -80,6 +80,8 @@ class Worker(Closing):
         self.loading_seconds = 0.0
         self.is_stateless = False
         self.is_closed = False
+        # Its session will hand it out again, and close it in the end.
+        self.is_kept = False
         self._child = child
         self._channel = child.channel
         self._watchdog = watchdog
@@ -200,6 +202,10 @@ class Worker(Closing):
             return SCRATCH_FULL if is_last and scratch.is_overfull(self._child.scratch) else outcome
 
         return self._converse(watch, serve)
+
+    def __exit__(self, *exception: object) -> None:
+        if not self.is_kept:
+            self.close()
 
     def close(self) -> None:
         if self.is_closed:

@@ -78,18 +78,15 @@ class InProcessSession(Closing):
         self._is_unused = True
 
     def worker(self, function: str, forbidden: Sequence[str] = ()) -> "InProcessWorker":
-        if forbidden or not self._is_unused:
+        is_variable = function in self._request.program.variables
+        if forbidden or not (self._is_unused and self._request.suits(function, self.loading)):
             self.close()
-            request = replace(self._request, only=function, forbidden=tuple(forbidden))
+            only = "" if is_variable else function
+            request = replace(self._request, only=only, forbidden=tuple(forbidden))
             self._loader, _ = self._load(request)
-        self._is_unused = False
+        self._is_unused = is_variable
         loader = self._loader
         return InProcessWorker(loader.function(function), self._owner, loader.sources)
-
-    def lend(self, function: str) -> "InProcessWorker":
-        """As ``Session.lend``."""
-        self._is_unused = False
-        return InProcessWorker(self._loader.function(function), self._owner, self._loader.sources)
 
     def close(self) -> None:
         self._loader.importer.forget()

@@ -119,6 +119,16 @@ class Load(Tagged, frozen=True):
     sparing: bool = False
     compiled: bytes = b""
 
+    def suits(self, name: str, loading: Loading) -> bool:
+        """Whether a name is served by the load for all names, and not by one of its own.
+
+        Variables are. A function is if that load is not kept for them, and cannot have left it
+        state which its own would not.
+        """
+        if variables := self.program.variables:
+            return name in variables
+        return name not in loading.skipped or self.functions == (name,)
+
 
 class Compiled(Tagged, frozen=True):
     """The plan, for the session's later workers. The judge passes it on and never opens it."""

@@ -1,7 +1,6 @@
 """One submission's time in the sandbox: what its top level came to, and a worker a function."""
 
 from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
 from msgspec.structs import replace
@@ -46,8 +45,8 @@ class Session(Closing):
         self._wasted_seconds = 0.0
         self._wasted_loads = 0
         self._workers: list[Worker] = []
-        self._unused: Worker | None = None
-        self._lent: Worker | None = None
+        # A worker that has run what all names need, and has called no function.
+        self._first: Worker | None = None
         self._given_up: Stopped | None = None
         loaded = self._load(self._request)
         if isinstance(loaded, Stopped):
@@ -57,35 +56,32 @@ class Session(Closing):
             problem = LoadProblem(label, 1, "", reason, tuple(functions))
             self.loading = Loading(dict.fromkeys(functions, "missing"), (problem,), loaded.printed)
         else:
-            self._unused, self.loading = loaded
+            self._first, self.loading = loaded
 
     def worker(self, function: str, forbidden: Sequence[str] = ()) -> Worker | Unloaded:
         if self._given_up:
             return Unloaded(self._given_up)
-        # What is forbidden has to be known before the imports that bind it are run.
-        if self._unused and not forbidden:
-            worker, self._unused = self._unused, None
+        is_variable = function in self._request.program.variables
+        if self._first and self._may_serve(self._first, function, forbidden):
+            worker = self._first
         else:
-            request = replace(self._request, only=function, forbidden=tuple(forbidden))
-            loaded = self._load(request)
+            only = "" if is_variable else function
+            loaded = self._load(replace(self._request, only=only, forbidden=tuple(forbidden)))
             if isinstance(loaded, Stopped):
                 return Unloaded(loaded)
             worker, _ = loaded
+        # To hand a value over changes nothing, so all variables share one run of the file.
+        worker.is_kept = is_variable
+        if is_variable or worker is self._first:
+            self._first = worker if is_variable else None
         worker.function = function
         return worker
 
-    def lend(self, function: str) -> AbstractContextManager[Worker | Unloaded]:
-        """Return one worker of a whole program to all who ask, so that its file runs once.
-
-        It keeps whatever earlier calls left in it, so nothing that it says may be shown.
-        """
-        if self._lent is None or self._lent.is_closed:
-            worker = self.worker(function)
-            if isinstance(worker, Unloaded):
-                return worker
-            self._lent = worker
-        self._lent.function = function
-        return nullcontext(self._lent)
+    def _may_serve(self, first: Worker, function: str, forbidden: Sequence[str]) -> bool:
+        """What is forbidden has to be known before the imports that bind it are run."""
+        if first.is_closed or forbidden:
+            return False
+        return first.is_stateless or self._request.suits(function, self.loading)
 
     def close(self) -> None:
         while self._workers:

@@ -4,6 +4,7 @@ from textwrap import dedent
 
 import pytest
 
+from grader.assignment.call import VALUE_OF
 from grader.sandbox import limits
 from grader.source.program import Program, Source
 
@@ -40,12 +41,16 @@ def test_a_whole_file_runs_as_main_and_goes_on_past_a_failure(anywhere):
         assert value(session.worker("run")) == value(session.worker("run")) == (3, 7, 1, True)
 
 
-def test_a_lent_worker_has_run_the_file_once(anywhere):
-    text = "calls = []\ndef run(): calls.append(1)\ndef other(): return len(calls)"
-    with whole(anywhere, text, ["run", "other"]) as session:
-        value(session.lend("run"))
-        assert value(session.lend("other")) == 1
-        assert value(session.worker("other")) == 0
+@pytest.mark.parametrize("is_whole", [False, True])
+def test_all_variables_share_one_run_of_the_file(unconfined, tmp_path, is_whole):
+    tally = tmp_path / "tally"
+    text = f"a = b = c = open({str(tally)!r}, 'ab', 0).write(b'x')"
+    program = Program((Source("hw.py", text),), variables=("a", "b", "c"), whole=is_whole)
+    with unconfined.sandbox.open(program, "hw", ["a", "b", "c"]) as session:
+        for name in "abc":
+            with session.worker(name) as worker:
+                assert worker.call([], seed=0, seconds=5, through=VALUE_OF).value == 1
+    assert tally.read_text() == "x"
 
 
 def test_after_a_hang_only_declarations_are_run(confined, monkeypatch):

@@ -45,10 +45,12 @@ RIGHT = DOUBLE + QUADRUPLE + TOTAL
 CLASS = {
     "own_tools/solution.py": RIGHT + "for total in range(3):\n    print(total)\ndouble = 2\n",
     "own_tools/tools.py": "def load():\n    raise SystemExit\n",
-    "broken.py": RIGHT + "def double(x)\n    return x\n",
+    "broken.py": RIGHT.replace("2 * x", "x") + "def double(x)\n    return x\n",
+    "right_draft.py": RIGHT + "def double(x)\n    return x\n",
     "wrong_part.py": RIGHT.replace("2 * x", "3 * x"),
     "package.py": "import scipy\nTWO = scipy.two\nfrom helpers import *\n"
     + RIGHT.replace("2 * x", "TWO * x"),
+    "misnamed.py": "def Double(x):\n    return 2 * x\nfrom mine import quadruple\ntotals = 3.0\n",
     "nested.py": "class Mine:\n    def double(x):\n        return 2 * x\ntotal = ...\n",
     "many.py": "".join(f"x{n} = 1 / 0\ny{n} = {{}}[{n}]\n" for n in range(12))
     + "def double(x):\n    return 2 * x or ["
@@ -102,6 +104,17 @@ def test_a_broken_last_definition_is_the_failure(told):
     assert passed == {"total"}
     assert "First cause broken.py, line 7 has a syntax error" in words
     assert "Not graded the earlier definition at broken.py, line 1" in words
+
+
+def test_a_right_definition_before_a_broken_one_counts_as_it_does_in_python(told):
+    assert told("right_draft")[1] == {"double", "quadruple", "total"}
+
+
+def test_a_name_that_is_nearly_right_and_a_module_that_was_left_out_are_said(told):
+    words, _ = told("misnamed")
+    assert "the function must be called double: if your Double is meant, rename it" in words
+    assert "the variable must be called total: if your totals is meant" in words
+    assert "mine.py was not handed in" in words
 
 
 def test_a_failure_names_its_definition_and_the_failing_function_that_it_uses(told):

@@ -17,6 +17,15 @@ from typing import Any
 from grader.source import inert
 from grader.source.program import Source
 
+# An import of any other name that is not there is taken for one of the student's own files.
+_WELL_KNOWN = {
+    *("scipy", "pandas", "polars", "sklearn", "skimage", "statsmodels", "sympy", "mpmath", "numba"),
+    *("torch", "torchvision", "jax", "jaxlib", "optax", "flax", "tensorflow", "keras", "autograd"),
+    *("cvxpy", "cvxopt", "gurobipy", "mosek", "pulp", "pyomo", "numdifftools", "networkx", "cupy"),
+    *("PIL", "cv2", "imageio", "altair", "bokeh", "joblib", "requests", "yaml", "tabulate", "rich"),
+    *("google", "pytest", "hypothesis", "nose", "msgspec", "grader", "typing_extensions"),
+}
+
 
 class NotAllowed(Exception):
     """The student's function used something that the assignment forbids."""
@@ -159,7 +168,7 @@ class Importer:
         if name in self.modules:
             return self.modules[name]
         if name not in self._own:
-            raise ModuleNotFoundError(f"No module named {name!r}", name=name)
+            raise ModuleNotFoundError(f"{name.replace('.', '/')}.py was not handed in", name=name)
         module = self.modules[name] = ModuleType(name)
         module.__package__ = name if name in self._folders else parent_name
         # Dataclasses and pickle look a module up there. It must not displace one that NumPy uses.
@@ -232,10 +241,11 @@ class Importer:
             return forbidden.view(stand_in)
         if not self._is_library(name):
             allowed = ", ".join(["the standard library", *self._packages])
-            raise ModuleNotFoundError(
-                f"{root} cannot be imported here: only {allowed} and files handed in with it can",
-                name=root,
-            )
+            if level or root not in _WELL_KNOWN:
+                reason = f"{root}.py was not handed in, and the only packages here are {allowed}"
+            else:
+                reason = f"{root} cannot be imported here: only {allowed} and your own files can"
+            raise ModuleNotFoundError(reason, name=root)
         module = builtins.__import__(name, fromlist=fromlist or ())
         if module is importlib:
             import_module = partial(self._import_module, forbidden)
