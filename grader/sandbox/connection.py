@@ -94,7 +94,10 @@ class Worker(Closing):
         """Wait until the process is ready for code. Return None if it died first."""
         watch = Watch(self._child, None)
         ready = self._converse(watch, lambda transcript: self._listen(watch, transcript))
-        return ready if isinstance(ready, Ready) else None
+        if not isinstance(ready, Ready):
+            return None
+        self._child = self._child.measured()
+        return ready
 
     def load(self, request: Load, *, seconds: float) -> Loading | Stopped:
         """Run the top level. If that is stopped, ``place`` is the statement to blame, if any."""

@@ -35,6 +35,9 @@ _ENVIRONMENT = {
     "OMP_NUM_THREADS": "1",
     "MKL_NUM_THREADS": "1",
     "VECLIB_MAXIMUM_THREADS": "1",
+    # JAX sizes its pools of threads by this, and would look for other devices.
+    "NPROC": "1",
+    "JAX_PLATFORMS": "cpu",
     # Each further arena would take 64 MB of the memory limit.
     "MALLOC_ARENA_MAX": "1",
     "MPLBACKEND": "Agg",
@@ -138,7 +141,8 @@ class Forker(Spawner):
 
     def _warm_up(self) -> None:
         self._socket, theirs = socket.socketpair()
-        self._socket.settimeout(limits.BACKSTOP_SECONDS)
+        # A heavy package's first import from a cold disk may take minutes.
+        self._socket.settimeout(limits.BACKSTOP_SECONDS * (10 if self._settings.packages else 1))
         with theirs:
             root = self._settings.root
             self._process = self._execute(

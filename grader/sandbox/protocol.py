@@ -161,7 +161,7 @@ def pose(
         shape = tuple(value.shape)
         return Proxied(len(oracles) - 1, value.name, value.dimension, shape, value.parameter)
 
-    packed = [pack(argument, token_for, inf) for argument in arguments]
+    packed = [pack(argument, token_for, inf, is_argument=True) for argument in arguments]
     driver = Through(through.name, through.source, through.subject) if through else None
     return Call(serial, function, packed, seed, tuple(keywords), driver), oracles
 

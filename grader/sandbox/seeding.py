@@ -1,6 +1,7 @@
 """Make every source of randomness that a student may use repeat from one seed."""
 
 import random
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
@@ -43,6 +44,18 @@ _PATCHES: list[tuple[object, str, object]] = [
 ]
 
 
+def _torchs_generators() -> list[Any]:
+    """PyTorch's global generator, if that library is in use. JAX has none."""
+    generator = getattr(sys.modules.get("torch"), "default_generator", None)
+    return [] if generator is None else [generator]
+
+
+def _next_draws() -> list[object]:
+    """Ten times quicker than reading the generators' states, which only PyTorch's needs."""
+    states = [each.get_state().numpy().tobytes() for each in _torchs_generators()]
+    return [random_sample(), _shared_generator.random(), *states]
+
+
 def seed_randomness(seed: int) -> None:
     """Seed the global generators, and give each later unseeded one the next child of ``seed``."""
     if seed == UNCHANGED:
@@ -53,6 +66,8 @@ def seed_randomness(seed: int) -> None:
     _children.parent, _children.count = seed % 2**64, 0
     seed_numpy(seed % 2**32)
     _seed_generator(_shared_generator, seed)
+    for generator in _torchs_generators():
+        generator.manual_seed(seed % 2**63)
 
 
 def was_drawn_on(seed: int) -> bool:
@@ -61,10 +76,9 @@ def was_drawn_on(seed: int) -> bool:
         return False
     if _children.count:
         return True
-    # Ten times quicker than reading the generators' states.
-    following = random_sample(), _shared_generator.random()
+    following = _next_draws()
     seed_randomness(seed)
-    return following != (random_sample(), _shared_generator.random())
+    return following != _next_draws()
 
 
 @contextmanager
@@ -72,10 +86,13 @@ def randomness_restored() -> Iterator[None]:
     """Undo ``seed_randomness`` afterwards, for a process that has other work to do."""
     originals = [(owner, name, getattr(owner, name)) for owner, name, _ in _PATCHES]
     numpy_state, python_state = get_state(), _shared_generator.getstate()
+    torchs_states = [(each, each.get_state()) for each in _torchs_generators()]
     try:
         yield
     finally:
         for owner, name, original in originals:
             setattr(owner, name, original)
+        for generator, state in torchs_states:
+            generator.set_state(state)
         set_state(numpy_state)
         _shared_generator.setstate(python_state)

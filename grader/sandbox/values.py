@@ -10,11 +10,13 @@ from typing import Annotated, Any, Literal
 from msgspec import Meta, Struct
 from numpy import asarray, float64, frombuffer, generic, iscomplexobj, ndarray
 
+from grader.assignment.foreign import Foreign, Labelled, TooLarge, converted
 from grader.sandbox import limits
 from grader.sandbox.channel import Malformed
 from grader.sandbox.outcome import Opaque
 
-Container = Literal["list", "tuple", "dict"]
+Container = Literal["list", "tuple", "dict", "labelled", "foreign"]
+Dtype = Literal["float64", "int64", "bool", "complex128"]
 Size = Annotated[int, Meta(ge=0, le=limits.MESSAGE_BYTES)]
 
 
@@ -23,14 +25,17 @@ class Tagged(Struct, tag=True, array_like=True, frozen=True):
 
 
 class Items(Tagged, frozen=True):
-    """Followed by ``count`` values. A dictionary's keys and values alternate."""
+    """Followed by ``count`` values. A dictionary's keys and values alternate.
+
+    A ``Foreign`` is sent as its fields, and only to a worker.
+    """
 
     kind: Container
     count: Size
 
 
 class Array(Tagged, frozen=True):
-    dtype: Literal["float64", "int64", "bool"]
+    dtype: Dtype
     shape: Annotated[tuple[Size, ...], Meta(max_length=limits.VALUE_DEPTH)]
     # A view, so that a large array is not copied on its way into or out of a message.
     data: memoryview
@@ -38,6 +43,11 @@ class Array(Tagged, frozen=True):
 
 class BigInteger(Tagged, frozen=True):
     data: bytes
+
+
+class Complex(Tagged, frozen=True):
+    real: float
+    imag: float
 
 
 class Other(Tagged, frozen=True):
@@ -54,22 +64,19 @@ class Proxied(Tagged, frozen=True):
     parameter: str = "x"
 
 
-Token = bool | int | float | str | Items | Array | BigInteger | Other | Proxied | None
+Token = bool | int | float | str | Items | Array | BigInteger | Complex | Other | Proxied | None
 
 # Larger integers would overflow a float, and Python refuses to print much larger ones.
 _INTEGER_BITS = 1023
 _ARRAY_ENTRIES_AN_ITEM = limits.ARRAY_ENTRIES // limits.VALUE_ENTRIES
 _DICTIONARY_KEYS = 1000
-_DTYPES: dict[str, Literal["float64", "int64", "bool"]] = {
+_DTYPES: dict[str, Dtype] = {
+    "c": "complex128",
     "f": "float64",
     "i": "int64",
     "u": "int64",
     "b": "bool",
 }
-
-
-class TooLarge(ValueError):
-    """A value has too many entries or levels to be sent."""
 
 
 def well_formed(text: str) -> str:
@@ -91,8 +98,13 @@ def pack(
     value: object,
     other: Callable[[Any], Token] = opaque,
     room: float = limits.VALUE_ENTRIES,
+    *,
+    is_argument: bool = False,
 ) -> list[Token]:
-    """Flatten a value of at most ``room`` entries. ``other`` handles what is not plain."""
+    """Flatten a value of at most ``room`` entries. ``other`` handles what is not plain.
+
+    An argument keeps its type. Of anything else, only the values count.
+    """
     if type(value) is float or type(value) is bool:
         return [value]
     tokens: list[Token] = []
@@ -118,7 +130,7 @@ def pack(
         elif type(value) is float64:
             tokens.append(float(value))
         elif isinstance(value, (ndarray, generic)):
-            array = real_if_exact(asarray(value))
+            array = asarray(value) if is_argument else real_if_exact(asarray(value))
             dtype = _DTYPES.get(array.dtype.kind)
             # Numbers in an array cost far less to send and to judge than items of a list.
             spend(array.size // _ARRAY_ENTRIES_AN_ITEM if dtype else array.size)
@@ -134,11 +146,18 @@ def pack(
         elif isinstance(value, (int, Integral)):
             tokens.append(_integer(int(value)))
         elif isinstance(value, dict):
-            add_items("dict", list(chain.from_iterable(value.items())), depth)
+            kind: Container = "labelled" if isinstance(value, Labelled) else "dict"
+            add_items(kind, list(chain.from_iterable(value.items())), depth)
         elif isinstance(value, Sequence) and not isinstance(value, (bytes, bytearray)):
             add_items("tuple" if isinstance(value, tuple) else "list", value, depth)
+        elif isinstance(value, complex) and (value.imag or is_argument):
+            tokens.append(Complex(value.real, value.imag))
         elif isinstance(real := real_if_exact(value), (Real, Decimal)):
             tokens.append(float(real))
+        elif isinstance(value, Foreign) and is_argument:
+            add_items("foreign", (value.kind, value.data, value.options), depth)
+        elif (plain := converted(value)) is not value:
+            add(plain, depth)
         else:
             tokens.append(other(value))
 
@@ -193,9 +212,13 @@ def _take(stream: Iterator[Token], proxy: Callable[[Proxied], object] | None, de
         return frombuffer(token.data, token.dtype).reshape(token.shape).copy()
     if isinstance(token, Items) and depth < limits.VALUE_DEPTH:
         items = [_take(stream, proxy, depth + 1) for _ in range(token.count)]
-        if token.kind == "dict":
-            return _dictionary(items)
-        return items if token.kind == "list" else tuple(items)
+        if token.kind != "foreign":
+            return _container(token.kind, items)
+        # Only a worker has proxies, and only the judge's tokens may name what is to be built.
+        if proxy:
+            return Foreign(*items).build()
+    if isinstance(token, Complex):
+        return complex(token.real, token.imag)
     if isinstance(token, BigInteger):
         number = int.from_bytes(token.data, "little", signed=True)
         if number.bit_length() <= _INTEGER_BITS:
@@ -212,11 +235,15 @@ def _is_proportionate(shape: tuple[int, ...]) -> bool:
     return bool(shape) and math.prod(side or 1 for side in shape) <= limits.MESSAGE_BYTES
 
 
-def _dictionary(items: list[Any]) -> Any:
+def _container(kind: Container, items: list[Any]) -> Any:
+    if kind in ("list", "tuple"):
+        return items if kind == "list" else tuple(items)
     # Keys chosen to collide would take quadratic time to insert.
     if len(items) > 2 * _DICTIONARY_KEYS:
         return Opaque("large dict")
     try:
-        return dict(zip(items[::2], items[1::2], strict=True))
+        entries = dict(zip(items[::2], items[1::2], strict=True))
     except TypeError:
         return Opaque("dict")
+    is_table = "values" in entries or isinstance(entries.get("columns"), dict)
+    return Labelled(entries) if kind == "labelled" and is_table else entries

@@ -35,6 +35,14 @@ class Child(NamedTuple):
     scratch: str
     kill: Callable[[], None]
     wait: Callable[[], int]
+    # The bytes that it held before it saw the student's code, as for the assignment's packages.
+    own_memory: int = 0
+
+    def measured(self) -> "Child":
+        try:
+            return self._replace(own_memory=psutil.Process(self.pid).memory_info().rss)
+        except psutil.NoSuchProcess:
+            return self
 
 
 @dataclass(slots=True)
@@ -124,8 +132,8 @@ def _measure(watch: Watch, allowance: float, elapsed: float) -> Stopped | None:
     except psutil.NoSuchProcess:
         return None
     # Linux refuses the allocation first, unless threads have widened its limit.
-    # The margin is for what the worker began with.
-    if memory > 1.25 * limits.MEMORY_BYTES:
+    # The margin is for libraries' code, which counts once it has been used.
+    if memory - watch.child.own_memory > 1.25 * limits.MEMORY_BYTES:
         return OUT_OF_MEMORY
     if threads > limits.THREADS:
         return TOO_MANY_THREADS

@@ -35,7 +35,7 @@ def served(function, dimension=2, shape=()):
         ("np.complex128(1)", 1.0),
         ("complex(2)", 2.0),
         ("np.array([1, 2], complex)", np.array([1.0, 2.0])),
-        ("np.complex128(1 + 1e-30j)", Opaque("complex")),
+        ("np.complex128(1 + 1e-30j)", 1 + 1e-30j),
         ("{n * (2**61 - 1): 0 for n in range(1001)}", Opaque("large dict")),
         ("10**5000", Opaque("huge int")),
     ],

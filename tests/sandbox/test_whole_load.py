@@ -22,7 +22,7 @@ def value(worker):
 
 def test_a_whole_file_runs_as_main_and_goes_on_past_a_failure(anywhere):
     text = """
-        import scipy, helper, pickle
+        import scipy, helper, pickle, builtins
         class Box: pass
         N = 0
         def run(): return N, helper.M, floor(1.5), type(pickle.loads(pickle.dumps(Box()))) is Box
@@ -31,8 +31,9 @@ def test_a_whole_file_runs_as_main_and_goes_on_past_a_failure(anywhere):
         exit()
         for N in [1, 2]: print(N)
         from math import *
+        builtins.ONE = 1
         if __name__ == "__main__":
-            N += 1
+            N += ONE
         else:
             N = -1
     """

@@ -237,7 +237,8 @@ def test_the_kit_says_what_may_fail_where_it_is_graded(run_pytest, kit):
 
 
 def test_check_grades_the_latest_run_and_names_the_unanswered_question(kit, tmp_path):
-    cells = ["from grader.student.notebook import check", DOUBLE, "def double(x) 2", "check()"]
+    draft = DOUBLE.replace("2 * x", "x")
+    cells = ["from grader.student.notebook import check", draft, "def double(x) 2", "check()"]
     shell = (
         "from IPython import InteractiveShell\n"
         f"for cell in {cells!r}: InteractiveShell.instance().run_cell(cell, store_history=True)"

@@ -11,15 +11,16 @@ from typing import Any
 from msgspec.structs import replace
 from numpy import asarray, dtype, ndarray
 
+from grader.assignment.foreign import TooLarge
 from grader.sandbox import limits
 from grader.sandbox.outcome import Frame, Raised
 from grader.sandbox.protocol import Call, Failed, Oversized, Result, decode_tokens, encode
 from grader.sandbox.seeding import seed_randomness, was_drawn_on
 from grader.sandbox.values import (
     Array,
+    Items,
     Proxied,
     Token,
-    TooLarge,
     is_unchanged,
     opaque,
     pack,
@@ -52,6 +53,9 @@ def perform(
     def token_for(value: object) -> Token:
         return (oracles.get(value) if type(value) is FunctionType else None) or opaque(value)
 
+    def as_bytes(argument: object) -> bytes:
+        return encode(pack(argument, token_for, inf, is_argument=True))
+
     def was_modified(position: int) -> bool:
         before, after = call.arguments[position], arguments[position]
         if isinstance(after, (int, float, str, FunctionType)):
@@ -60,11 +64,16 @@ def perform(
             return not is_unchanged(after, array)
         try:
             # Bytes are compared because nan differs from itself.
-            return encode(pack(after, token_for, inf)) != encode(before)
+            return as_bytes(after) != (as_built.get(position) or encode(before))
         except TooLarge:
             return True
 
     arguments = [unpack(tokens, proxy_for) for tokens in call.arguments]
+    as_built = {
+        position: as_bytes(arguments[position])
+        for position, tokens in enumerate(call.arguments)
+        if any(type(token) is Items and token.kind == "foreign" for token in tokens)
+    }
     count = len(arguments) - len(call.keywords)
     keywords = dict(zip(call.keywords, arguments[count:], strict=True))
     seed_randomness(call.seed)

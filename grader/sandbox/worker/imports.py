@@ -152,14 +152,18 @@ class Importer:
         }
         self._own = {*names, *self._staff, *self._folders}
         self._run_module = run_module
+        self._builtins_modules: dict[Forbidden, ModuleType] = {}
         self._displaced: dict[str, ModuleType] = {}
         self._builtins = self._builtins_under(forbidden)
         # What a student may not call, the staff's code may.
         self.staff_builtins = self._builtins_under(Forbidden(()))
 
     def _builtins_under(self, forbidden: Forbidden) -> dict[str, Any]:
-        own = {"__import__": partial(self._import, forbidden), "input": _no_input}
-        return forbidden.guard_builtins(vars(builtins) | inert.BUILTINS) | own
+        # It is a module's own dictionary, so that `builtins.log = print` gives everyone a name.
+        module = self._builtins_modules[forbidden] = ModuleType("builtins")
+        vars(module).update(forbidden.guard_builtins(vars(builtins) | inert.BUILTINS))
+        vars(module).update(__import__=partial(self._import, forbidden), input=_no_input)
+        return vars(module)
 
     def load(self, name: str) -> ModuleType:
         """Return a module of the submission or of the staff, which is run the first time."""
@@ -229,6 +233,8 @@ class Importer:
         # It then looks in sys.modules, so it never means one of the submission's files.
         if fromlist == [] and name in sys.modules:
             return sys.modules[name]
+        if name == "builtins":
+            return self._builtins_modules[forbidden]
         if root in self._own:
             module = self.load(name)
             for child in fromlist or ():

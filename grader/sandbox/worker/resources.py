@@ -55,6 +55,11 @@ class Resources:
         for kind, limit in self._limits.items():
             self._resource.setrlimit(kind, limit)
 
+    def widen_fully(self) -> None:
+        """Make room for threads that Python does not start. The watchdog limits what is in use."""
+        if limit := self._limits.get(self._resource.RLIMIT_AS):
+            self._resource.setrlimit(self._resource.RLIMIT_AS, OwnLimit(limit.hard, limit.hard))
+
     def _widen_for_each_thread(self) -> None:
         """The watchdog still limits the memory that is in use."""
         start = threading.Thread.start

@@ -20,6 +20,7 @@ import numpy
 from grader.sandbox import scratch
 from grader.sandbox.channel import FORK, REPLY, REQUEST, CannotConfine, Settings
 from grader.sandbox.seeding import seed_randomness
+from grader.sandbox.worker.libraries import import_packages, start_packages, starts_threads
 from grader.sandbox.worker.resources import Resources, TooLittle
 from grader.sandbox.worker.rules import Rules
 from grader.sandbox.worker.server import serve
@@ -41,6 +42,7 @@ def run_one_worker(settings_file: str, *library_folders: str) -> NoReturn:
     incoming, outgoing = os.dup(0), os.dup(1)
     _settle(os.getcwd())
     rules.enforce(os.getcwd())
+    start_packages(settings.packages)
     serve(incoming, outgoing, settings.packages)
 
 
@@ -70,8 +72,7 @@ def _read_settings(path: str) -> Settings:
 
 def _prepare_interpreter(settings: Settings, library_folders: tuple[str, ...]) -> Rules:
     """Do what every worker needs done before it sees student code."""
-    for package in settings.packages:
-        importlib.import_module(package)
+    import_packages(settings.packages)
     _hide_other_packages(settings, library_folders)
     scratch.set_staff_folder(settings.staff)
     site.setquit()
@@ -168,6 +169,10 @@ class _Nursery:
         for first, last in (3, low), (low + 1, high), (high + 1, 1024):
             os.closerange(first, last)
         self._rules.enforce(folder)
+        # Only threads that start from here on are confined.
+        if starts_threads(self._settings.packages) and not obstacle:
+            self._resources.widen_fully()
+            start_packages(self._settings.packages)
         serve(incoming, outgoing, self._settings.packages, obstacle)
 
 
