@@ -80,9 +80,11 @@ class GradedTest(pytest.Item):
             # A console that is not UTF-8 must not turn a student's print into an error.
             encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
             print(printable(printed).encode(encoding, "backslashreplace").decode(encoding), end="")
+        if result.failure and result.failure.problem == "withheld":
+            pytest.skip(result.failure.headline)
         if result.failure and not result.waived:
             self._fail(result.failure)
-        if self.config.getoption("explore") and not result.waived:
+        if self.config.getoption("explore") and not (result.waived or self._test.own):
             from grader.student.explore import explore
 
             seconds = self.config.getoption("explore_seconds")

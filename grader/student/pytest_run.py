@@ -13,6 +13,7 @@ from msgspec.structs import replace
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
 from grader.assignment.folder import LOCK_FILE
+from grader.assignment.own_tests import solved_sources
 from grader.assignment.spec import Test
 from grader.atomic import write_atomically
 from grader.errors import UserError
@@ -81,6 +82,12 @@ class Run:
 
     @cached_property
     def grading(self) -> Grading:
+        spec, lab = self.assignment.spec, self.assignment.modules.lab
+        if self._program is None and spec.own_tests and lab:
+            sandbox = Sandbox(packages=spec.packages, files=self.assignment.files)
+            judge = Judge(self.assignment, self._stack.enter_context(sandbox))
+            solved = Program(solved_sources(spec, lab), is_notebook=True)
+            return self._stack.enter_context(judge.begin(solved))
         if self._program is None:
             from grader.judge.judge import reference_grading
 
