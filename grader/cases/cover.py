@@ -13,7 +13,7 @@ from grader.cases.drawing.entries import Draw, Entry, in_turn
 from grader.cases.faults import Fault, GuessFault
 from grader.cases.guesses import Guesser
 from grader.cases.running import watch
-from grader.cases.search import Candidate, Search, search_seed
+from grader.cases.search import Candidate, Search, Trial, search_seed
 
 # A test's edges: how many are public, with more for each further argument, and how many hidden.
 _PUBLIC_EDGES, _MORE_AN_ARGUMENT, _MOST_PUBLIC_EDGES, _HIDDEN_EDGES = 28, 12, 60, 16
@@ -35,6 +35,7 @@ class Cover:
 
     def __init__(self, search: Search) -> None:
         self._search, self._task, self._locked = search, search.task, search.locked
+        self._passed: set[tuple[Fault, Trial]] = set()
 
     def _add(self, candidate: Candidate, *, hidden: bool) -> bool:
         """Add a fair draw to its test, unless it is there already. Return whether it was added."""
@@ -91,7 +92,12 @@ class Cover:
     def passing(self, faults: Iterable[SomeFault], *, hidden: bool) -> list[SomeFault]:
         """Return the faults that pass all public cases, or all hidden ones."""
         trials = self._search.locked_cases(hidden=hidden)
-        return [fault for fault in faults if not any(map(fault.shows_on, trials))]
+        return [fault for fault in faults if all(self._passes(fault, each) for each in trials)]
+
+    def _passes(self, fault: Fault, trial: Trial) -> bool:
+        if (fault, trial) not in self._passed and not fault.shows_on(trial):
+            self._passed.add((fault, trial))
+        return (fault, trial) in self._passed
 
     def _exposing(
         self, test: Test, sought: Callable[[Entry], list[SomeFault]]

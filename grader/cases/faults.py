@@ -18,7 +18,7 @@ from grader.judge.hints import by_symptom
 from grader.sandbox.outcome import Returned
 
 # Mutants are as many as can each be run once in so many steps, within these counts.
-_MUTANT_STEPS, _FEWEST_MUTANTS, _MOST_MUTANTS = 50_000, 30, 250
+_MUTANT_STEPS, _FEWEST_MUTANTS, _MOST_MUTANTS = 40_000, 30, 250
 MOST_SURVIVORS = 5
 
 
@@ -98,7 +98,7 @@ def mutant_faults(search: Search) -> list[MutantFault]:
     task, probes = search.task, search.locked_cases(hidden=False)
     if task.spec.variable or not probes:
         return []
-    usual = probes[len(probes) // 2].length
+    usual = sum(probe.length for probe in probes) // len(probes)
     most = min(max(_MUTANT_STEPS // usual, _FEWEST_MUTANTS), _MOST_MUTANTS)
     own = _mutants_of(search.reference, search, probes)[:most]
     room = min(most - len(own), len(own) + 20)

@@ -23,8 +23,8 @@ from grader.problems.oracle import Oracle
 
 # Draws for one function, but no fewer for a test.
 _DRAWS, _FEWEST_DRAWS_A_TEST = 700, 250
-# A strategy whose values are not moved shows what it has sooner.
-_DRAWS_AS_BUILT = 30
+# Where nothing is moved, a test shows what it has sooner, and so does each of its strategies.
+_DRAWS_UNMOVED, _DRAWS_AS_BUILT = 100, 30
 # The reference is taken to be stuck past so many steps: on an ordinary draw, and on a moved one.
 _STUCK, _STUCK_AT_AN_EDGE = 5_000_000, 50_000
 
@@ -90,9 +90,10 @@ class Search:
 
     def candidates(self, test: Test) -> Iterator[Candidate]:
         """Yield the same draws on every call, from each entry in turn."""
-        most = max(_DRAWS // len(self.tests), _FEWEST_DRAWS_A_TEST)
-        draws = in_turn(map(self._pool, self.maker.entries(test)))
-        return filter(None, itertools.islice(draws, most))
+        entries, most = self.maker.entries(test), _DRAWS_UNMOVED
+        if any(entry.moves for entry in entries):
+            most = max(_DRAWS // len(self.tests), _FEWEST_DRAWS_A_TEST)
+        return filter(None, itertools.islice(in_turn(map(self._pool, entries)), most))
 
     def _pool(self, entry: Entry) -> Iterator[Candidate | None]:
         if entry not in self._pools:

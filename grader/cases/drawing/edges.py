@@ -145,7 +145,8 @@ def _in_line(move: Move) -> Floats:
 
 def _few_values(move: Move) -> Floats:
     """Arguments that all have the same few values match often, and in many ways."""
-    return move.rng.integers(0, move.one_of(2, 3), move.array.shape) + max(move.numbers.low, 0.0)
+    few = move.rng.integers(0, move.one_of(2, 3), move.array.shape)
+    return np.asarray(few + max(move.numbers.low, 0), np.float64)
 
 
 def _rounded(move: Move) -> Floats:
