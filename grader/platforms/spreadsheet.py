@@ -116,8 +116,8 @@ def _in_text(path: Path, content: bytes, is_header: HeaderTest) -> Table | None:
 
 def _decoded(path: Path, content: bytes) -> tuple[str, bool]:
     """Return the text, and whether it began with a byte order mark."""
-    # UTF-16 without that mark can be valid UTF-8 too, and is then full of zeros.
-    if b"\0" not in content:
+    # UTF-16 without that mark can be valid UTF-8 too, but its first letter has a zero byte.
+    if b"\0" not in content[:2]:
         with suppress(UnicodeDecodeError):
             return content.decode("utf-8-sig"), content.startswith(codecs.BOM_UTF8)
     from charset_normalizer import from_bytes

@@ -54,7 +54,7 @@ def course(graded, copy_course):
 
 
 def mark(marking, folder, *items, by="Tam", **more):
-    current = marking.rulings(folder).get("proof")
+    current = marking.ruling(folder, "proof")
     more = {"replaces": current and current.at, "work": marking.digest(folder, "proof")} | more
     return marking.mark(folder, "proof", items=items, by=by, **more)
 
@@ -128,7 +128,7 @@ def test_a_mark_that_cannot_be_right_is_refused(course):
             mark(marking, "ada", *items, points=points)
     with pytest.raises(UserError, match="not among the files"):
         marking.rule("cy", "file", "third.py", by="Tam")
-    assert marking.rulings("ada") == marking.rulings("cy") == {}
+    assert marking.standing("ada") == marking.standing("cy") == []
 
 
 def test_a_mark_outlives_a_resubmission_and_is_flagged_if_its_answer_changed(course, week):
@@ -187,7 +187,7 @@ def test_two_markers_lose_no_mark_and_overwrite_none_unseen(course):
     def add_points(folder):
         marking, added = Marking(course.out), 0
         while added < 5:
-            seen = marking.rulings(folder).get("proof")
+            seen = marking.ruling(folder, "proof")
             try:
                 points = (seen.number if seen else 0) + 1
                 mark(marking, folder, points=points, replaces=seen and seen.at)
@@ -220,7 +220,7 @@ def test_a_saved_mark_survives_sigkill(course):
         saved = [run.stdout.readline() for _ in range(5)]
         run.send_signal(signal.SIGKILL)
         saved += run.stdout.readlines()
-    assert int(Marking(course.out).rulings("ada")["proof"].note) >= int(saved[-1])
+    assert int(Marking(course.out).ruling("ada", "proof").note) >= int(saved[-1])
 
 
 def test_marks_travel_between_folders_and_the_later_one_counts(graded, copy_course):
@@ -237,7 +237,8 @@ def test_marks_travel_between_folders_and_the_later_one_counts(graded, copy_cour
 
     printed = mine.adjust(there.sheet().decode(), name="marks.csv").output
     assert "kept the later bo, proof 2, from Tam" in printed
-    assert (here.rulings("ada"), here.rulings("cy")) == (there.rulings("ada"), there.rulings("cy"))
+    for folder in ("ada", "cy"):
+        assert here.standing(folder) == there.standing(folder)
     assert mine.scores() == {ADA: 38.375, BO: 12, CY: None}
 
     # Every marker's sheet has this name, so one must not take away another's marks.

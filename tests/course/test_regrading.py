@@ -156,6 +156,20 @@ def test_a_second_section_does_not_replace_a_namesake(week_course, week, second)
     assert course.scores() == {"ada": 20, "bo": 20, "sam": 20, "sam b": 10}
 
 
+@pytest.mark.parametrize("names", [["sam"], ["sam", "lee"]])
+def test_sections_with_their_own_gradebooks_keep_their_namesakes(week_course, week, names):
+    course = week_course
+    top = "Student,ID,Section,My assignment (7)\nPoints Possible,,,20\n"
+    for section, (other, work) in enumerate([("ada", week.right), ("bo", week.huber)], 1):
+        course.submissions = course.folder / f"section{section}"
+        course.hand_in({f"{name}.py": work for name in [*names, other]})
+        rows = [f"{name},{section}0{n},A,\n" for n, name in enumerate([*names, other])]
+        options = ["--gradebook", course.sheet(top + "".join(rows))]
+        run = course.run("grade", course.assignment, course.submissions, *options)
+    assert "a name alone does not show" in run.output
+    assert set(course.scores().values()) == {20}
+
+
 @pytest.mark.parametrize(
     ("first", "second"), [("mail/solution.py", "mail/solution.py"), ("a/hw3.py", "b/hw3.py")]
 )

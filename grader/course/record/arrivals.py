@@ -78,27 +78,37 @@ def refuse_namesakes(
     """Stop before work that has only a name replaces that of somebody who may be a namesake."""
     students = {student.folder: student for student in recorded}
     known = [entry for entry in entries if entry.folder in students]
-    # A download that is mostly of known students is of the same class.
-    if len(entries) > 1 and 2 * len(known) > len(entries):
+    missing = [students[folder] for folder in students.keys() - {entry.folder for entry in known}]
+    if not any(_has_only_a_name(entry, students[entry.folder]) for entry in known):
         return
-    others = [students[folder] for folder in students.keys() - {entry.folder for entry in known}]
+    if len(entries) > 1 and 2 * len(known) > len(entries):
+        # Mostly known names are the same class, unless both lack some and no work is shared.
+        is_new = (_is_new_work(entry, students[entry.folder], results, asked) for entry in known)
+        if not missing or len(known) == len(entries) or not all(is_new):
+            return
     for entry in known:
-        has_only_a_name = entry.platform == "plain" and not (entry.id or entry.listed_as)
-        kept = results.attempt(students[entry.folder]) if has_only_a_name else None
+        student = students[entry.folder]
+        kept = results.attempt(student) if _has_only_a_name(entry, student) else None
         if kept is None:
             continue
         if len(entries) == 1:
-            is_doubtful = _may_not_be_a_name(entry, kept, source, asked, in_class=bool(others))
+            is_doubtful = _may_not_be_a_name(entry, kept, source, asked, in_class=bool(missing))
         else:
             # A folder that has only grown is still the same class.
-            attempts = filter(None, map(results.attempt, others))
+            attempts = filter(None, map(results.attempt, missing))
             is_doubtful = kept.source != source or any(a.source == source for a in attempts)
-        if is_doubtful and _is_new_work(entry, kept, results, asked):
+        if is_doubtful and _is_new_work(entry, student, results, asked):
             raise UserError(
                 f'"{entry.sent_as}" is on record with other work, and a name alone does not show '
                 "that this is the same student. If it is, add --replace. If not, rename "
                 f"{entry.uploads[0].name}, or grade it alone with --student and another name."
             )
+
+
+def _has_only_a_name(entry: Entry, recorded: Student) -> bool:
+    """Each section may have its own gradebook, so only the same row in one shows who it is."""
+    has_same_row = entry.listed_as is not None and entry.listed_as == recorded.listed_as
+    return entry.platform == "plain" and not entry.id and not has_same_row
 
 
 def _may_not_be_a_name(
@@ -110,7 +120,7 @@ def _may_not_be_a_name(
     return kept.named_by_file and in_class and kept.source != source
 
 
-def _is_new_work(entry: Entry, kept: Attempt, results: Results, asked: Asked) -> bool:
+def _is_new_work(entry: Entry, student: Student, results: Results, asked: Asked) -> bool:
     submission = read_submission(entry, asked)
-    seen = [kept, *results.replaced(kept.student)]
+    seen = filter(None, [results.attempt(student), *results.replaced(student)])
     return all(submission != each.submission for each in seen)
