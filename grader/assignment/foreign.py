@@ -27,6 +27,10 @@ class Labelled(dict[str, Any]):
     Where an array is wanted, it is its values.
     """
 
+    @property
+    def kind(self) -> str:
+        return "pandas Series" if "values" in self else "pandas DataFrame"
+
     def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
         if "values" in self:
             return np.array(self["values"], dtype)
@@ -66,6 +70,9 @@ class Foreign:
         if isinstance(value, np.ndarray) and value.dtype.name in _NARROW:
             return Foreign("numpy.array", _widened(value), {"dtype": value.dtype.name})
         return None
+
+    def __repr__(self) -> str:
+        return f"{self.kind}({self.data!r})"
 
     @property
     def module(self) -> str:
@@ -121,7 +128,7 @@ _NARROW = {"float32": 2.0**-23, "complex64": 2.0**-23, "float16": 2.0**-10, "bfl
 
 def converted(value: Any) -> Any:
     """Return another library's array or table as an array or ``Labelled``. All else is kept."""
-    if isinstance(value, np.ndarray | np.generic | Labelled | type):
+    if isinstance(value, float | int | np.ndarray | np.generic | Labelled):
         return value
     if isinstance(value, Foreign):
         return value.data

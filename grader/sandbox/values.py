@@ -246,4 +246,4 @@ def _container(kind: Container, items: list[Any]) -> Any:
     except TypeError:
         return Opaque("dict")
     is_table = "values" in entries or isinstance(entries.get("columns"), dict)
-    return Labelled(entries) if kind == "labelled" and is_table else entries
+    return Labelled(entries) if kind == "labelled" and "index" in entries and is_table else entries
