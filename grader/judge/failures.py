@@ -10,7 +10,13 @@ from grader.judge.examples import example
 from grader.judge.figures import failure_figure
 from grader.judge.grade import Failure
 from grader.judge.returned import show
-from grader.judge.unloaded import cause_detail, definition_details, first_cause, refused_package
+from grader.judge.unloaded import (
+    cause_detail,
+    definition_details,
+    first_cause,
+    missing_module,
+    refused_package,
+)
 from grader.sandbox.loading import Loading
 from grader.sandbox.outcome import Raised
 
@@ -41,12 +47,12 @@ def explain(
     if failed.wrong.problem == "value" and "because" in failed.case.values:
         details.append(("Because", str(failed.case.values["because"])))
     details += definition_details(task.name, loading)
-    traceback, package = [], ""
+    traceback, error = [], ""
     if isinstance(failed.outcome, Raised):
         if cause := first_cause(loading, failed.outcome.missing_name):
             details.append(cause_detail(cause))
             hint = None
-        package = refused_package(cause.reason if cause else failed.outcome.message)
+        error = cause.reason if cause else failed.outcome.message
         for frame in list(dict.fromkeys(failed.outcome.frames))[-_MOST_FRAMES:]:
             place = f"{frame.label}, line {frame.line}, in {frame.function}"
             traceback.append(f"{place}: {' '.join(frame.text.split())}"[:200])
@@ -69,7 +75,8 @@ def explain(
         printed=failed.outcome.printed if failed.outcome else "",
         figure=failure_figure(task, failed),
         problem="timeout" if failed.timed_out else failed.wrong.problem,
-        package=package,
+        package=refused_package(error),
+        missing_module=missing_module(error),
     )
 
 
