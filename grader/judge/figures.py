@@ -5,13 +5,18 @@ from contextlib import suppress
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
 from grader.judge.attempt import Attempt, Task
 from grader.judge.checks import error_and_bound
 from grader.judge.grade import Figure, Series
 from grader.problems.oracle import Oracle
 
-_MOST_POINTS = 201
+Array = NDArray[np.float64]
+
+_MOST_POINTS = 200
+# The error at each point is worked out anew, which must not take longer than grading does.
+_MOST_MEASURED = 5000
 # Beyond this size a point would squash the rest of its plot into a line.
 _LARGEST = 1e12
 _SMALLEST_SHARE = 1e-3
@@ -32,16 +37,17 @@ def failure_figure(task: Task, failed: Attempt) -> Figure | None:
 
 
 def summary_figure(task: Task, attempts: Sequence[Attempt]) -> Figure | None:
-    """Each public case's error as a share of its bound."""
+    """Each public case's error as a share of its bound, unless that would hide a failure."""
     if task.spec.plot != "convergence":
         return None
     calls, shares = [], []
-    with np.errstate(all="ignore"):
-        for made in filter(_was_measured, attempts):
-            error, bound = error_and_bound(made.expect, made.scope, task.modules)
-            if bound > 0:
-                calls.append(max([1, *map(len, made.traces.values())]))
-                shares.append(max(error / bound, _SMALLEST_SHARE))
+    for made in attempts:
+        share = _share_of_bound(task, made)
+        if made.wrong and not (share and 1 < share < _LARGEST):
+            return None
+        if share:
+            calls.append(max([1, *map(len, made.traces.values())]))
+            shares.append(share)
     if not calls:
         return None
     return Figure(
@@ -57,6 +63,14 @@ def summary_figure(task: Task, attempts: Sequence[Attempt]) -> Figure | None:
     )
 
 
+@np.errstate(all="ignore")
+def _share_of_bound(task: Task, made: Attempt) -> float | None:
+    if not _was_measured(made):
+        return None
+    error, bound = error_and_bound(made.expect, made.scope, task.modules)
+    return max(error / bound, _SMALLEST_SHARE) if bound > 0 else None
+
+
 def _was_measured(made: Attempt) -> bool:
     return bool(made.expect.error) and (made.wrong is None or "bound" in made.wrong.details)
 
@@ -68,16 +82,16 @@ def _errors(task: Task, failed: Attempt) -> Figure | None:
     visited = [t for t in failed.traces.values() if (t.oracle.dimension,) == failed.result.shape]
     if not visited:
         return None
-    points = max(visited, key=len).points
-    steps, scope = _thinned(len(points)), failed.scope
-    errors = [
-        error_and_bound(failed.expect, {**scope, "result": points[step]}, task.modules)[0]
-        for step in steps
-    ]
+    points, scope = max(visited, key=len).points, failed.scope
     error, bound = error_and_bound(failed.expect, scope, task.modules)
-    end = max(len(points), 1)
+    if len(points) > _MOST_MEASURED or not abs(error) < _LARGEST:
+        return None
+    errors = np.array(
+        [error_and_bound(failed.expect, {**scope, "result": x}, task.modules)[0] for x in points]
+    )
+    steps, end = _thinned(errors), max(len(points), 1)
     series = [
-        _series("points that you asked about", "function", steps, errors, joined=False),
+        _series("points that you asked about", "function", steps, errors[steps], joined=False),
         _series(f"the bound, {failed.expect.at_most}", "bound", [0, end], [bound, bound]),
         _series("your answer", "yours", [end], [error], joined=False),
     ]
@@ -89,33 +103,44 @@ def _paths(task: Task, failed: Attempt) -> Figure | None:
     arrays = all(isinstance(path, np.ndarray) and path.ndim == 2 for path in (yours, right))
     if not arrays or yours.shape[1] != right.shape[1] or len(right) < 2:
         return None
-    shared = min(len(yours), len(right))
+    assert failed.wrong
+    shared, named = min(len(yours), len(right)), failed.wrong.row
     gaps = np.nan_to_num(np.abs(yours[:shared] - right[:shared]), nan=np.inf)
     widest = gaps.max(axis=0, initial=0)
     # The coordinates that differ most, for the room that they take in the plot.
     visibility = widest / np.maximum(np.ptp(right, axis=0), np.finfo(float).tiny)
     if len(yours) == len(right) and visibility.max() < _LEAST_VISIBLE_GAP:
-        return _gap(yours, right, int(np.argmax(widest)))
+        return _gap(yours, right, int(np.argmax(widest)), named)
     drawn = sorted(np.argsort(-visibility, kind="stable")[:2])
-    series = []
-    for label, role, path in (("the right path", "right", right), ("your path", "yours", yours)):
-        steps = _thinned(len(path))
-        x, y = [steps, *path[steps][:, drawn].T][-2:]
-        series.append(_series(label, role, x, y))
-    x_label, y_label = ["step", *(f"x{coordinate + 1}" for coordinate in drawn)][-2:]
-    return Figure("Your path beside the right one", x_label, y_label, series)
+    if len(drawn) == 1:
+        yours, right = (np.column_stack([range(len(p)), p[:, 0]]) for p in (yours, right))
+        labels = ["step", "x1"]
+    else:
+        yours, right = yours[:, drawn], right[:, drawn]
+        labels = [f"x{coordinate + 1}" for coordinate in drawn]
+    series = _both_paths(yours, right, named)
+    return Figure("Your path beside the right one", labels[0], labels[1], series)
 
 
-def _gap(yours: Any, right: Any, coordinate: int) -> Figure:
+def _gap(yours: Array, right: Array, coordinate: int, named: int | None) -> Figure:
     """For paths so close that they would be drawn as one."""
-    steps = _thinned(len(right))
-    gap = yours[steps, coordinate] - right[steps, coordinate]
-    series = [
-        _series("the right path", "right", steps, np.zeros_like(gap)),
-        _series("your path", "yours", steps, gap),
-    ]
+    steps, gap = np.arange(len(right)), yours[:, coordinate] - right[:, coordinate]
+    series = _both_paths(np.column_stack([steps, gap]), np.column_stack([steps, 0 * steps]), named)
     label = f"your x{coordinate + 1} minus the right one"
     return Figure("How far your path is from the right one", "step", label, series)
+
+
+def _both_paths(yours: Array, right: Array, named: int | None) -> list[Series]:
+    """Two paths in the plane, with marks at the start and at the row that the failure names."""
+    marks = [_series("start", "mark", *right[:1].T)]
+    if named is not None:
+        label = f"your step {named}" if named else "your row 0"
+        marks.append(_series(label, "mark", *yours[named : named + 1].T))
+    return [
+        _series("the right path", "right", *right[_thinned(right, named)].T),
+        _series("your path", "yours", *yours[_thinned(yours, named)].T),
+        *marks,
+    ]
 
 
 def _chord(task: Task, failed: Attempt) -> Figure | None:
@@ -139,11 +164,24 @@ def _chord(task: Task, failed: Attempt) -> Figure | None:
     )
 
 
-def _thinned(count: int) -> Any:
-    return np.linspace(0, count - 1, min(count, _MOST_POINTS)).round().astype(int)
+def _thinned(values: Array, kept: int | None = None) -> list[int]:
+    """Return the rows to draw: the ends, ``kept``, and each stretch's highest and lowest.
+
+    Rows at even intervals would turn a zigzag into a smooth curve.
+    """
+    count = len(values)
+    if count <= _MOST_POINTS:
+        return list(range(count))
+    columns = values.reshape(count, -1)
+    rows = {0, count - 1, kept or 0}
+    for stretch in np.array_split(np.arange(count), _MOST_POINTS // (2 * columns.shape[1])):
+        rows.update(stretch[columns[stretch].argmin(0)], stretch[columns[stretch].argmax(0)])
+    return sorted(rows)
 
 
-def _series(label: str, role: Any, x: Any, y: Any, *, joined: bool = True) -> Series:
+def _series(label: str, role: Any, x: ArrayLike, y: ArrayLike, *, joined: bool = True) -> Series:
     x, y = np.asarray(x, float), np.asarray(y, float)
     drawable = (np.abs(x) < _LARGEST) & (np.abs(y) < _LARGEST)
+    if not drawable.all():
+        label += f" ({np.count_nonzero(~drawable)} too large to draw, or nan)"
     return Series(label, role, x[drawable].tolist(), y[drawable].tolist(), joined)

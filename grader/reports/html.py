@@ -8,10 +8,17 @@ from typing import NamedTuple
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup, escape
 
-from grader.judge.grade import Failure, FunctionResult, Grade, TestResult
+from grader.judge.grade import Definition, Failure, Grade, TestResult
 from grader.reports.plot import lay_out
 from grader.reports.record import Record
-from grader.reports.text import points, printable
+from grader.reports.text import (
+    points,
+    printable,
+    verdict,
+    what_remains,
+    why_not_started,
+    why_these_points,
+)
 from grader.source.program import Source
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -39,6 +46,10 @@ class Templates:
             listing=_listing,
             excerpt=_excerpt,
             with_repeats=_with_repeats,
+            verdict=verdict,
+            what_remains=what_remains,
+            why_not_started=why_not_started,
+            why_these_points=why_these_points,
         )
 
     def render(self, name: str, /, **values: object) -> str:
@@ -90,9 +101,8 @@ def _symptom(failure: Failure) -> Hashable:
     return failure.headline
 
 
-def _excerpt(function: FunctionResult, code: Sequence[Source]) -> Markup:
-    """Return the lines that define the function, or nothing if they are not in ``code``."""
-    place = function.definition
+def _excerpt(place: Definition | None, code: Sequence[Source]) -> Markup:
+    """Return a definition's lines, or nothing if they are not in ``code``."""
     for source in code:
         if place and source.label == place.label:
             lines = source.text.split("\n")[place.first_line - 1 : place.last_line]

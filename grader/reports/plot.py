@@ -5,7 +5,7 @@ A plotting library would take longer to draw one figure than the judge takes to 
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 from grader.judge.grade import Figure, Series
 
@@ -16,7 +16,7 @@ _MOST_TICKS = 7
 
 _WIDTH, _HEIGHT = 480, 240
 _TOP, _RIGHT, _BOTTOM = 8, _WIDTH - 20, _HEIGHT - 22
-_LABEL_GAP, _DIGIT_WIDTH = 12, 8
+_LABEL_GAP, _DIGIT_WIDTH, _LINE_HEIGHT = 12, 8, 15
 # More points than this on a line would run together if each had a dot.
 _MOST_DOTS = 30
 
@@ -82,6 +82,17 @@ class Curve(NamedTuple):
     dots: str
 
 
+class Marked(NamedTuple):
+    """A ringed point, with its label on the ``side`` that has more room."""
+
+    x: int
+    y: int
+    label: str
+    side: Literal["left", "right"]
+    label_x: int
+    label_y: int
+
+
 class Plot(NamedTuple):
     """Positions in SVG's units, with y growing downwards. A tick is (position, label)."""
 
@@ -89,6 +100,7 @@ class Plot(NamedTuple):
     x_ticks: list[tuple[int, str]]
     y_ticks: list[tuple[int, str]]
     curves: list[Curve]
+    marks: list[Marked]
     # (label, role, joined), each once.
     legend: list[tuple[str, str, bool]]
     top: int = _TOP
@@ -104,18 +116,36 @@ def lay_out(figure: Figure) -> Plot:
     x_values, x_labels = across.ticks()
     y_values, y_labels = up.ticks()
     left = _LABEL_GAP + _DIGIT_WIDTH * max(map(len, y_labels))
+
+    def placed(series: Series) -> tuple[list[float], list[float]]:
+        return across.place(series.x, left, _RIGHT), up.place(series.y, _BOTTOM, _TOP)
+
+    curves = [series for series in figure.series if series.x and series.role != "mark"]
+    marks = [series for series in figure.series if series.x and series.role == "mark"]
     return Plot(
         left=left,
         x_ticks=list(zip(map(round, across.place(x_values, left, _RIGHT)), x_labels, strict=True)),
         y_ticks=list(zip(map(round, up.place(y_values, _BOTTOM, _TOP)), y_labels, strict=True)),
-        curves=[
-            _curve(series, across.place(series.x, left, _RIGHT), up.place(series.y, _BOTTOM, _TOP))
-            # The student's own series goes on top.
-            for series in sorted(figure.series, key=lambda series: series.role == "yours")
-            if series.x
-        ],
-        legend=list(dict.fromkeys((s.label, s.role, s.joined) for s in figure.series if s.x)),
+        # The student's own series goes on top.
+        curves=[_curve(s, *placed(s)) for s in sorted(curves, key=lambda s: s.role == "yours")],
+        marks=_marked([(series.label, *placed(series)) for series in marks]),
+        legend=list(dict.fromkeys((s.label, s.role, s.joined) for s in curves)),
     )
+
+
+def _marked(points: list[tuple[str, list[float], list[float]]]) -> list[Marked]:
+    marks: list[Marked] = []
+    for label, xs, ys in points:
+        x, y = round(xs[0]), round(ys[0])
+        label_y = y + 4
+        # A label that would cover an earlier one moves a line towards the middle.
+        if any(abs(y - mark.y) < _LINE_HEIGHT and abs(x - mark.x) < _WIDTH / 4 for mark in marks):
+            label_y = marks[-1].label_y + (_LINE_HEIGHT if y < _HEIGHT / 2 else -_LINE_HEIGHT)
+        if x < _WIDTH / 2:
+            marks.append(Marked(x, y, label, "right", x + _LABEL_GAP, label_y))
+        else:
+            marks.append(Marked(x, y, label, "left", x - _LABEL_GAP, label_y))
+    return marks
 
 
 def _curve(series: Series, xs: list[float], ys: list[float]) -> Curve:

@@ -8,9 +8,9 @@ on a hidden case, and so neither may depend on the score.
 from typing import Any
 
 from grader.assignment.spec import Spec
-from grader.judge.grade import FunctionResult, TestResult
+from grader.judge.grade import FunctionResult, TestResult, total
 from grader.reports.record import Record
-from grader.reports.text import failure_text, printable
+from grader.reports.text import failure_text, printable, why_these_points
 
 STILL_TO_COME = {
     "visible": "Each test has an entry for its public cases, and one for its points.",
@@ -27,6 +27,8 @@ def results_json(record: Record, spec: Spec) -> dict[str, Any]:
     for number, function in enumerate(grade.functions if grade else [], 1):
         for part, test in enumerate(function.tests, 1):
             entries += _test_entries(function, test, f"{number}.{part}", spec.visibility)
+        if function.credit:
+            entries.append(_credit_entry(function, number, spec.visibility))
     # On Gradescope a record has no marks, since questions are left to its own manual grading.
     entries += [
         {
@@ -102,7 +104,7 @@ def _test_entries(
         {
             "name": f"{function}: {test.name}",
             "number": f"{number}.2",
-            "score": test.points if passed else 0.0,
+            "score": 0.0 if result.fault else test.score,
             "max_score": test.points,
             "status": "passed" if passed else "failed",
             "output": scored_output,
@@ -110,6 +112,19 @@ def _test_entries(
             "visibility": visibility,
         },
     ]
+
+
+def _credit_entry(function: FunctionResult, number: int, visibility: str) -> dict[str, Any]:
+    """The credit's points beyond the tests', so that the entries add up to the score."""
+    return {
+        "name": f"{function.name}: partial credit",
+        "number": f"{number}.{len(function.tests) + 1}",
+        "score": total([function.score, -function.tests_score]),
+        "max_score": 0,
+        "output": printable("\n".join(why_these_points(function, public_only=False))),
+        "tags": [function.name],
+        "visibility": visibility,
+    }
 
 
 def _overview(record: Record, spec: Spec) -> str:
@@ -126,6 +141,8 @@ def _overview(record: Record, spec: Spec) -> str:
     ]
     if spec.questions:
         lines.append(f"A person marks your answers to: {', '.join(spec.questions)}.")
+    for function in grade.functions:
+        lines += [f"{function.name}: {why}" for why in why_these_points(function, public_only=True)]
     lines += [*reasons, *grade.notes]
     if grade.printed:
         lines += ["When it was loaded, your code printed:", grade.printed]

@@ -3,9 +3,10 @@
 import re
 import textwrap
 from pathlib import Path
+from typing import Literal
 
 from grader.atomic import write_atomically
-from grader.judge.grade import Failure, FunctionResult, Grade
+from grader.judge.grade import Failure, FunctionResult, Grade, TestResult
 
 # Controls but for tab and newline, the marks that reorder text, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -61,11 +62,60 @@ def score_table(grade: Grade) -> str:
         f"  {name:<{width}}  {score:>5} / {points(most):<5} {remark}".rstrip()
         for name, score, most, remark in rows
     ]
+    for function in grade.functions:
+        for sentence in why_these_points(function, public_only=grade.public_only):
+            lines += textwrap.wrap(f"{function.name}: {sentence}", 100, subsequent_indent="  ")
     if grade.notes:
         lines += ["Notes on loading the code:", *(f"  {note}" for note in grade.notes)]
     if grade.public_only:
-        lines.append("This counts public cases only. Hidden cases remain, and can lower the score.")
+        lines.append(what_remains(grade))
     return printable("\n".join(lines))
+
+
+def why_these_points(function: FunctionResult, *, public_only: bool) -> list[str]:
+    """Return what, beside its tests, decides a function's points.
+
+    With ``public_only``, nothing in it rests on a hidden case.
+    """
+    sentences = []
+    if function.top_to_bottom:
+        sentences.append(
+            "These results are from running your whole file from top to bottom, which did better "
+            "than running only the lines that this name seemed to need."
+        )
+    if public_only and (likely := function.likely_credit):
+        sentences.append(
+            f"{likely.reason} If the hidden cases agree, you get {points(likely.points)} of "
+            f"{points(function.max_score)}, so it costs "
+            f"{points(function.max_score - likely.points)}."
+        )
+    if not public_only and function.credit:
+        sentences.append(
+            f"{function.credit.reason} The tests alone give {points(function.tests_score)}."
+        )
+    return sentences
+
+
+def why_not_started(function: FunctionResult) -> str:
+    """Return nothing unless the work seems to be there, under another name."""
+    failure = function.tests[0].failure
+    return failure.headline if failure and failure.near_name and not function.started else ""
+
+
+def verdict(test: TestResult) -> Literal["passed", "failed", "waived", "hidden"]:
+    """A notebook's hidden test is in no kit, and so neither passes nor fails there."""
+    if test.waived:
+        return "waived"
+    if test.failure is None:
+        return "passed"
+    return "hidden" if test.failure.problem == "withheld" else "failed"
+
+
+def what_remains(grade: Grade) -> str:
+    """Say what a score from public cases leaves open."""
+    if any(verdict(test) == "hidden" for function in grade.functions for test in function.tests):
+        return "This counts public tests only. Hidden tests remain, and can add their points."
+    return "This counts public cases only. Hidden cases remain, and can lower the score."
 
 
 def _score(score: float, fault: str) -> str:
@@ -75,10 +125,13 @@ def _score(score: float, fault: str) -> str:
 def _remark(function: FunctionResult) -> str:
     if function.fault:
         return "the grader failed, and this is not your fault"
-    failed = [test.name for test in function.tests if test.failure and not test.waived]
-    if not failed:
-        return ""
-    return f"failed: {', '.join(failed)}" if function.started else "not started"
+    names = {
+        word: [test.name for test in function.tests if verdict(test) == word]
+        for word in ("failed", "hidden")
+    }
+    if names["failed"] and not function.started:
+        return why_not_started(function) or "not started"
+    return "; ".join(f"{word}: {', '.join(tests)}" for word, tests in names.items() if tests)
 
 
 def save_script(failure: Failure | None, folder: Path) -> None:

@@ -16,13 +16,15 @@ SPEC = Spec(grader=1, title="Homework", functions={}, late=LATE)
 HIDDEN = grade.Failure("a secret input failed.", case_id="c0ffee", printed="secret")
 
 
-def results(hidden_failures, printed=""):
+def results(hidden_failures, printed="", **credits):
     tests = [
         grade.TestResult(f"test {number}", 5, hidden=HIDDEN if fails else None, printed=printed)
         for number, fails in enumerate(hidden_failures)
     ]
     tests.append(grade.TestResult("last", 5, public=grade.Failure("a public input failed.")))
-    whole = grade.Grade("Homework", "r1", [grade.FunctionResult("f", tests)], printed=printed)
+    whole = grade.Grade(
+        "Homework", "r1", [grade.FunctionResult("f", tests, **credits)], printed=printed
+    )
     late = late_adjustment(LATE, whole.score, datetime(2030, 3, 16))
     record = Record("Ada", grade=whole, adjustments=[late], score=whole.score + late.points)
     return results_json(record, SPEC)
@@ -38,6 +40,16 @@ def test_nothing_seen_at_once_depends_on_a_hidden_case(failures):
     document = results(failures)
     assert seen_at_once(document) == seen_at_once(results([False] * len(failures)))
     assert document["score"] == sum(test["score"] for test in document["tests"])
+
+
+def test_credit_is_explained_and_adds_up_and_only_its_likelihood_is_seen_at_once():
+    likely = grade.Credit(7, "It is transposed.")
+    earned = results([True], likely_credit=likely, credit=grade.Credit(6, "It is nearly right."))
+    assert seen_at_once(earned) == seen_at_once(results([True], likely_credit=likely))
+    assert "It is transposed. If the hidden cases agree, you get 7 of 10" in earned["output"]
+    assert earned["score"] == sum(test["score"] for test in earned["tests"]) == 5.4
+    (entry,) = (test for test in earned["tests"] if "It is nearly right." in test["output"])
+    assert (entry["score"], entry["visibility"]) == (6, "after_published")
 
 
 def test_each_test_has_a_public_entry_and_a_scored_one():

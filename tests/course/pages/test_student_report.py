@@ -1,12 +1,14 @@
 """The student's report, on grades that are hard to come by through the judge."""
 
 from grader.course.pages import student_page
-from grader.judge.grade import Definition, Failure, Figure, FunctionResult, Grade, Series
+from grader.judge.grade import Credit, Definition, Failure, Figure, FunctionResult, Grade, Series
 from grader.judge.grade import TestResult as Result
 from grader.judge.score import Adjustment, Mark
 from grader.reports.html import grade_fragment, student_report
 from grader.reports.record import Record
+from grader.reports.text import score_table
 from grader.source.program import Source
+from grader.submission.writing import Block
 
 ARE_WHOLE = "l => l.map(e => e.scrollWidth <= e.clientWidth && e.scrollHeight <= e.clientHeight)"
 
@@ -119,9 +121,60 @@ def test_the_graded_lines_stand_beside_their_failure(show):
     page = show(report_of(Grade("Homework", "abc123", [function]), code=code))
     listing = page.locator("#function-area .listing")
     assert listing.text_content() == "def area(r):\n\treturn r\n"
-    assert listing.evaluate("pre => getComputedStyle(pre).counterReset") == "line 2"
+    assert listing.locator("span").first.get_attribute("data-line") == "3"
     assert listing.bounding_box()["x"] > page.locator(".failure").bounding_box()["x"] + 300
     assert page.locator("#code .listing").all_text_contents() == [each.text for each in code]
+
+
+def test_a_helpers_lines_follow_those_of_the_graded_function(show):
+    code = [Source("a.py", "def square(r):\n  return r\nx = 1\ndef area(r):\n  return square(r)")]
+    places = {"definition": Definition("a.py", 4, 5), "helpers": [Definition("a.py", 1, 2)]}
+    function = FunctionResult("area", [Result("squares", 1, public=Failure("too big"))], **places)
+    page = show(report_of(Grade("Homework", "abc123", [function]), code=code))
+    lines = page.locator(".definition [data-line]").all()
+    assert [line.get_attribute("data-line") for line in lines] == ["4", "5", "1", "2"]
+
+
+def test_every_report_says_why_credit_was_given_and_a_kit_what_it_would_cost(show):
+    function = FunctionResult(
+        "area",
+        [Result("squares", 10, public=Failure("too big"))],
+        credit=Credit(4, "It is a known slip."),
+        likely_credit=Credit(7, "It looks transposed."),
+        top_to_bottom=True,
+    )
+    whole, in_kit = "known slip. The tests alone give 0.", "you get 7 of 10, so it costs 3."
+    for public_only, said, unsaid in [(False, whole, "transposed"), (True, in_kit, "known slip")]:
+        grade = Grade("Homework", "abc123", [function], public_only=public_only)
+        for text in (show(report_of(grade)).inner_text("main"), score_table(grade)):
+            assert said in " ".join(text.split())
+            assert "from top to bottom" in text
+            assert unsaid not in text
+
+
+def test_a_test_that_is_in_no_kit_has_not_failed_there(show):
+    withheld = Result("secret", 3, public=Failure("not run", problem="withheld"))
+    grade = grade_of(Result("squares", 2), withheld, public_only=True)
+    assert show(report_of(grade)).locator(".verdict").all_inner_texts() == ["passed", "hidden"]
+    assert "hidden: secret" in score_table(grade)
+    assert "can add their points" in score_table(grade)
+
+
+def test_maths_is_laid_out_as_in_jupyter_with_no_script(show, page):
+    proof = r"$$\begin{bmatrix} a \\ b \end{bmatrix}^{T} x \tag{2}$$ $$y" + "+y" * 60 + "$$"
+    answers = {"why": [Block("markdown", proof)]}
+    record = Record("Ada Example", questions=[Mark("why", 2)], answers=answers)
+    page.set_viewport_size({"width": 390, "height": 700})
+    show(student_page(record, for_class=False))
+    boxes = page.eval_on_selector_all(
+        ".maths use", "all => all.map(use => use.getBoundingClientRect().toJSON())"
+    )
+    _, a, _, _, exponent, x, _, tag = boxes[:8]
+    assert a["width"] > 5
+    assert exponent["bottom"] < a["bottom"] < x["bottom"]
+    assert tag["left"] > x["right"] + 80
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+    assert page.locator("script").count() == 0
 
 
 def test_one_cause_is_explained_once_and_another_still_is(show):
