@@ -30,6 +30,24 @@ _ADVICE = {
         "Look at it again, and confirm or change what was decided.",
     ),
     "rubric": ("A mark no longer fits its rubric", "Mark the answer again."),
+    "ruling": (
+        "A decision has no effect, or looks like a slip",
+        "Withdraw it or change it, unless it is what you meant.",
+    ),
+    "other-work": (
+        "Other work was passed over",
+        "If that work should count, grade it with --replace. Otherwise grade the later download "
+        "again, which clears this.",
+    ),
+    "missing-module": (
+        "A file of theirs is missing",
+        "Ask them for it, and grade their whole work into this folder again.",
+    ),
+    "near-name": (
+        "A function has another name",
+        "Read it. If you forgive the name, set its points by hand, or mend the name and grade the "
+        "work again.",
+    ),
     "nothing-written": (
         "Nothing is written",
         "Look at the file. If it is the wrong one, ask for the right one. Otherwise 0 stands.",
@@ -78,3 +96,8 @@ def _causes(row: Row) -> Iterator[tuple[str, str]]:
     if row.reason and row.status not in dict(causes):
         yield row.status, row.reason
     yield from causes
+    for module in row.findings.missing_modules:
+        yield "missing-module", f"The code imports {module}, and {module}.py was not handed in."
+    for function, name in row.findings.near_names:
+        if not row.parts.get(function):
+            yield "near-name", f"Nothing is called {function}. Theirs is {name}."

@@ -1,4 +1,4 @@
-"""The class's page: who needs a person, how the class did, and what to teach again."""
+"""The class's page: what several got wrong, who needs a person, and how the class did."""
 
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
@@ -7,10 +7,15 @@ from typing import NamedTuple
 
 from grader.assignment.spec import Spec
 from grader.course.attention import concerns
+from grader.course.findings import FailedTest
+from grader.course.groups import Group, failure_groups
 from grader.course.pages import script_hash, templates
 from grader.course.rows import Row
 from grader.judge.grade import total
 from grader.judge.score import maxima
+
+# Fewer students than this say nothing about an assignment.
+_FEWEST_TO_DOUBT = 3
 
 
 class Spread(NamedTuple):
@@ -36,6 +41,14 @@ class CommonMistake(NamedTuple):
     made_by: list[Row]
 
 
+class DoubtfulTest(NamedTuple):
+    """A test that most of those who wrote any code fail in the same way."""
+
+    failure: FailedTest
+    failed_by: list[Row]
+    out_of: int
+
+
 def class_report(
     spec: Spec,
     revision: str,
@@ -47,6 +60,8 @@ def class_report(
 ) -> str:
     """Return index.html. Students without a score are listed, but are in no statistic."""
     tested = [row for row in rows if row.passed]
+    groups = [group for group in failure_groups(rows) if len(group.members) > 1]
+    mistakes = _mistakes_outside(groups, rows)
     return templates().render(
         "class.html",
         spec=spec,
@@ -61,7 +76,11 @@ def class_report(
         spreads=list(_spreads(spec, rows)),
         tested=len(tested),
         pass_rates=list(_pass_rates(spec, tested)),
-        mistakes=_commonest_mistakes(rows),
+        doubtful=list(_doubtful_tests(spec, rows)),
+        groups=groups,
+        mistakes=[mistake for mistake in mistakes if len(mistake.made_by) > 1],
+        lone_mistakes=[mistake for mistake in mistakes if len(mistake.made_by) == 1],
+        only_own_tests=list(_only_own_tests(spec, rows)),
         only_public=list(_only_public(spec, rows)),
         alike=_alike(rows),
         namesakes={name for name, n in Counter(row.student for row in rows).items() if n > 1},
@@ -117,13 +136,29 @@ def _pass_rates(spec: Spec, rows: list[Row]) -> Iterator[PassRate]:
         yield PassRate(name, test.name, test.waive, len(rows) - len(failed_by), failed_by)
 
 
-def _commonest_mistakes(rows: Sequence[Row]) -> list[CommonMistake]:
+def _doubtful_tests(spec: Spec, rows: Sequence[Row]) -> Iterator[DoubtfulTest]:
+    writers = [row for row in rows if row.findings.fingerprint]
+    failed_by = defaultdict(list)
+    for row in writers:
+        for failure in row.findings.failed_tests:
+            failed_by[failure].append(row)
+    waived = {(name, t.name) for name, f in spec.functions.items() for t in f.tests if t.waive}
+    for failure, students in failed_by.items():
+        is_most = len(students) >= _FEWEST_TO_DOUBT and 2 * len(students) > len(writers)
+        if is_most and (failure.function, failure.test) not in waived:
+            yield DoubtfulTest(failure, students, len(writers))
+
+
+def _mistakes_outside(groups: Sequence[Group], rows: Sequence[Row]) -> list[CommonMistake]:
+    """Count hints, crashes and timeouts among the answers that are in none of these groups."""
+    grouped = {(group.function, row.folder) for group in groups for row in group.members}
     made_by: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
     hints = {}
     for row in rows:
         for function, name, hint in row.findings.mistakes:
-            made_by[function, name].append(row)
-            hints[function, name] = hint
+            if (function, row.folder) not in grouped:
+                made_by[function, name].append(row)
+                hints[function, name] = hint
     mistakes = [CommonMistake(*key, hints[key], students) for key, students in made_by.items()]
     return sorted(mistakes, key=lambda mistake: -len(mistake.made_by))
 
@@ -133,6 +168,17 @@ def _only_public(spec: Spec, rows: Sequence[Row]) -> Iterator[tuple[Row, list[st
     called = {name for name, function in spec.functions.items() if not function.variable}
     for row in rows:
         if functions := [name for name in row.findings.only_public if name in called]:
+            yield row, functions
+
+
+def _only_own_tests(spec: Spec, rows: Sequence[Row]) -> Iterator[tuple[Row, list[str]]]:
+    """Yield who passes all of the notebook's own tests of a function, but not its other tests."""
+    tests = [(name, test) for name, function in spec.functions.items() for test in function.tests]
+    with_own = {name for name, test in tests if test.own}
+    for row in filter(lambda row: row.passed, rows):
+        failed = [each for each, passed in zip(tests, row.passed, strict=True) if not passed]
+        only_others = {name for name, _ in failed} - {name for name, test in failed if test.own}
+        if functions := sorted(only_others & with_own):
             yield row, functions
 
 

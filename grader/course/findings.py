@@ -12,6 +12,7 @@ from grader.source.program import Program
 
 # Hidden cases run in a random order. A slip fails few of them, and a lookup fails almost at once.
 _FIRST_CASES = 2
+_NOT_RUN = ("skipped", "unloaded", "withheld")
 # What a failure counts as where no hint names its mistake.
 _PROBLEMS = {
     "timeout": "ran out of time",
@@ -30,11 +31,24 @@ class Mistake(NamedTuple):
     hint: str
 
 
+class FailedTest(NamedTuple):
+    function: str
+    test: str
+    # Two failures went the same way if they agree in both of these.
+    summary: str
+    particulars: str
+
+
 class Findings(Struct, frozen=True):
     # Each once.
     mistakes: list[Mistake] = []
     # (function, package), where points were lost to the rule on packages.
     refused_packages: list[tuple[str, str]] = []
+    # The student's own modules that their code imports, and that were not handed in.
+    missing_modules: list[str] = []
+    # (function, what the student called it), where that is why it was not graded.
+    near_names: list[tuple[str, str]] = []
+    failed_tests: list[FailedTest] = []
     # The functions that pass every public case, and fail one of the first hidden ones.
     only_public: list[str] = []
     # Equal for code that differs only in names, comments and layout. A starter has none.
@@ -45,11 +59,20 @@ def findings(record: Record) -> Findings:
     if record.grade is None:
         return Findings()
     functions = [each for each in record.grade.functions if each.started and not each.fault]
+    near_names = [
+        (function.name, failure.near_name)
+        for function in record.grade.functions
+        if (failure := function.tests[0].failure) and failure.near_name
+    ]
     if not functions:
-        return Findings()
+        return Findings(near_names=near_names)
+    missing = (failure.missing_module for each in functions for failure in _failures(each))
     return Findings(
         mistakes=list(dict.fromkeys(found for each in functions for found in _mistakes(each))),
         refused_packages=list(dict.fromkeys(_refused_packages(functions))),
+        missing_modules=list(dict.fromkeys(filter(None, missing))),
+        near_names=near_names,
+        failed_tests=[failed for each in functions for failed in _failed_tests(each)],
         only_public=[each.name for each in functions if _passes_only_public_cases(each)],
         fingerprint=fingerprint(Program(tuple(record.code)), [each.name for each in functions]),
     )
@@ -65,6 +88,19 @@ def _mistakes(function: FunctionResult) -> Iterator[Mistake]:
             yield Mistake(function.name, failure.mistake, failure.hint)
         elif failure.problem in _PROBLEMS:
             yield Mistake(function.name, _PROBLEMS[failure.problem], "")
+
+
+def _failed_tests(function: FunctionResult) -> Iterator[FailedTest]:
+    for test in function.tests:
+        failure = test.failure
+        if failure is None or failure.problem in _NOT_RUN:
+            continue
+        if failure.mistake:
+            yield FailedTest(function.name, test.name, failure.mistake, "")
+        else:
+            # Any mistake can fail the first public case, so there the values must agree too.
+            yours = dict(failure.details).get("Yours", "") if test.public else ""
+            yield FailedTest(function.name, test.name, failure.headline, failure.case_id + yours)
 
 
 def _refused_packages(functions: list[FunctionResult]) -> Iterator[tuple[str, str]]:

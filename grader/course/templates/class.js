@@ -2,12 +2,23 @@
 const students = document.getElementById("students");
 const search = students.querySelector("input");
 const rows = [...students.querySelector("tbody").rows];
+const scroller = students.querySelector(".scrolls");
 const headings = [...document.querySelectorAll(".sortable thead th")];
 const folds = [...document.querySelectorAll("details")];
 const alphabet = new Intl.Collator(undefined, { numeric: true });
 
-// Typing "zoe" should find "Zoë".
-const plain = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+// Typing "zoe" should find Zoë, "soren" Søren, and "obrien" O'Brien.
+const sameLetter = new Intl.Collator("en", { sensitivity: "base" }).compare;
+const SPELLINGS = [..."abcdefghijklmnopqrstuvwxyz", "ae", "oe"];
+const spelling = (letter) => SPELLINGS.find((each) => sameLetter(each, letter) === 0) ?? letter;
+const plain = (text) =>
+  text
+    .normalize("NFKD")
+    .replace(/[\p{M}'‘’ʻʼ-]/gu, "")
+    // On the way through capitals, ß becomes ss and ı becomes i.
+    .toUpperCase()
+    .toLowerCase()
+    .replace(/[^ -~]/gu, spelling);
 const searchable = rows.map((row) =>
   plain([0, 2, 3].map((column) => row.cells[column].textContent).join(" ")),
 );
@@ -44,17 +55,21 @@ function remember() {
     search: search.value,
     orders: headings.map((heading) => heading.getAttribute("aria-sort")),
     open: folds.map((fold) => fold.open),
+    page: [scrollX, scrollY],
+    table: [scroller.scrollLeft, scroller.scrollTop],
   };
   sessionStorage.setItem(location.pathname, JSON.stringify(view));
 }
 
 function recall() {
   const view = JSON.parse(sessionStorage.getItem(location.pathname));
-  if (!view) return;
+  if (!view?.page) return;
   search.value = view.search;
   filter();
   headings.forEach((heading, i) => view.orders[i] && sortBy(heading, view.orders[i]));
   folds.forEach((fold, i) => (fold.open = view.open[i]));
+  scrollTo(...view.page);
+  scroller.scrollTo(...view.table);
 }
 
 search.addEventListener("input", filter);
@@ -65,5 +80,7 @@ for (const heading of headings) {
   });
 }
 addEventListener("pagehide", remember);
+history.scrollRestoration = "manual";
 filter();
-recall();
+// Any earlier, and the browser would then scroll to the section that the address names.
+addEventListener("pageshow", recall);

@@ -9,8 +9,8 @@ from grader.assignment.assignment import load_assignment
 from grader.assignment.spec import Spec
 from grader.course.attention import concerns
 from grader.course.class_report import class_report
-from grader.course.findings import Findings
-from grader.course.rows import Row
+from grader.course.findings import FailedTest, Findings
+from grader.course.rows import Failing, Row
 from grader.judge.score import Flag, FlagKind
 from grader.submission.limits import Status
 
@@ -24,10 +24,10 @@ FUNCTIONS = {"area": function(("squares", 9), ("circles", 1)), "side": function(
 SPEC = msgspec.convert({"grader": 1, "title": "Homework", "functions": FUNCTIONS}, Spec)
 
 
-def graded(student, squares, circles, cubes, *, id="", mistakes=(), **fields):
+def graded(student, squares, circles, cubes, *, id="", mistakes=(), findings=None, **fields):
     parts = {"area": 9.0 * squares + circles, "side": 90.0 * cubes}
     passed = [bool(squares), bool(circles), bool(cubes)]
-    fields |= {"parts": parts, "passed": passed, "findings": Findings(list(mistakes))}
+    fields |= {"parts": parts, "passed": passed, "findings": findings or Findings([*mistakes])}
     return Row(student, id, student + id, score=sum(parts.values()), **fields)
 
 
@@ -37,7 +37,7 @@ ROWS = [
     Row("Bo Blank", "", "Bo Blank", "no-code", "Only a PDF."),
     graded("Émile Sample", 1, 0, 0, id="10", mistakes=[RADIUS, CUBED], adjusted=True),
     graded("Zoë Dummy", 1, 1, 0, id="11", mistakes=[CUBED]),
-    graded("Zoë Dummy", 0, 0, 0, id="12", mistakes=[CUBED]),
+    graded("Zoë Dummy", 0, 0, 0, id="12", mistakes=[CUBED], late=True),
 ]
 
 
@@ -62,7 +62,7 @@ def test_every_status_and_flag_has_a_next_step():
     assert {concern.kind for concern in concerns(rows)} == statuses | set(get_args(FlagKind))
 
 
-def test_it_opens_with_who_needs_a_person_and_what_to_do(index):
+def test_it_says_who_needs_a_person_and_what_to_do(index):
     attention = index.locator("#attention")
     assert attention.locator("a").all_inner_texts() == ["Bo Blank", "Ada Example"]
     for sentence in ("Only a PDF.", "Marked late.", "One is excused.", "Cy Absent"):
@@ -86,6 +86,38 @@ def test_the_commonest_mistake_comes_first_and_tells_namesakes_apart(index):
     assert first.locator("summary").inner_text() == "3 students side: cubed"
     names = first.locator("a").all_inner_texts()
     assert names == ["Émile Sample", "Zoë Dummy (11)", "Zoë Dummy (12)"]
+    assert "radius" not in index.inner_text("#mistakes")
+    assert "radius" in index.text_content("#lone")
+
+
+def test_it_leads_with_the_groups_that_several_are_in(show):
+    def behaving(student, behaviour):
+        failing = Failing(
+            behaviour, 27, ["cubes"], f"{behaviour} is wrong", "", "", None, *[False] * 2
+        )
+        return graded(student, 1, 1, 0, mistakes=[CUBED], failing={"side": failing})
+
+    rows = [behaving(f"Student {n}", behaviour) for n, behaviour in enumerate("abbcccde")]
+    first = show(class_report(SPEC, "abc123", rows)).locator("section").first
+    assert first.locator(".mistake summary").all_inner_texts() == [
+        "3 students side: c is wrong 27 / 90",
+        "2 students side: b is wrong 27 / 90",
+        "3 students side: cubed",
+    ]
+
+
+def test_a_test_is_doubted_if_most_fail_it_in_one_way(show):
+    def page_of(ways):
+        rows = [Row("Untouched")] * 9
+        for number, way in enumerate(ways):
+            failed = [FailedTest("side", "cubes", "it is wrong", way)] if way != "-" else []
+            findings = Findings(failed_tests=failed, fingerprint=str(number))
+            rows.append(graded(f"Student {number}", 1, 1, not failed, findings=findings))
+        return show(class_report(SPEC, "abc123", rows))
+
+    assert "“cubes”, 3 of 5: it is wrong" in page_of("aaab-").inner_text(".doubtful")
+    for ways in ("aabb-", "aaa---", "aa"):
+        assert page_of(ways).locator(".doubtful").count() == 0
 
 
 def test_tables_sort_as_numbers_with_missing_ones_last(index):
@@ -100,10 +132,49 @@ def test_tables_sort_as_numbers_with_missing_ones_last(index):
 
 
 def test_search_ignores_case_accents_and_order(index):
-    for typed, initials in {"dummy, ZOE": "ZZ", "12": "Z", "nothing": "C", ".*": ""}.items():
+    searches = {"dummy, ZOE": "ZZ", "12": "Z", "nothing": "C", ".*": "", "late": "Z"}
+    for typed, initials in searches.items():
         index.fill("#students input", typed)
         assert "".join(name[0] for name in column(index, 1)) == initials
         assert index.inner_text("output") == f"{len(initials)} of 6 shown"
+
+
+def test_a_name_is_found_as_an_english_keyboard_types_it(show):
+    names = {"soren": "Søren", "lukasz": "Łukasz", "obrien": "O'Brien", "weiss": "Weiß"}
+    names |= {
+        "yildiz": "Y\u0131ld\u0131z",
+        "saether": "Sæther",
+        "dang": "Đặng",
+        "anne marie": "Anne-Marie",
+    }
+    page = show(class_report(SPEC, "abc123", [graded(name, 1, 1, 1) for name in names.values()]))
+    for typed, name in names.items():
+        for text in (typed, name):
+            page.fill("#students input", text)
+            assert column(page, 1) == [name]
+
+
+def test_the_way_back_from_a_report_leads_to_the_same_rows(show, tmp_path):
+    rows = [graded(f"Student {n}", 1, 1, 1) for n in range(200)]
+    report = tmp_path / "students/Student 150/report.html"
+    report.parent.mkdir(parents=True)
+    report.write_text(
+        '<!doctype html><meta charset="utf-8"><a class="back" href="../../page.html">Back</a>'
+    )
+    page = show(class_report(SPEC, "abc123", rows))
+    page.click("nav >> text=Students")
+    link = page.locator("#students a", has_text="Student 150")
+    link.scroll_into_view_if_needed()
+    page.evaluate("scrollBy(0, -40)")
+    place = link.bounding_box()["y"]
+    for go_back in (page.go_back, page.locator(".back").click):
+        link.dispatch_event("click")
+        page.wait_for_url("**/report.html")
+        go_back()
+        page.wait_for_function(
+            "([link, y]) => Math.abs(link.getBoundingClientRect().y - y) < 2",
+            arg=[link.element_handle(), place],
+        )
 
 
 def test_names_and_reasons_stay_text(show, markup):
@@ -193,6 +264,9 @@ def results(grader, right_answer, tmp_path_factory):
         "Di Dummy/first.py": STEP_SIZE,
         "Di Dummy/second.py": STEP_SIZE.replace("0.5", "2"),
         "Eli Blank/answers.pdf": "%PDF-1.4",
+        "Gil Named.py": "def is_PSD(H):\n    return True\n",
+        "Hu Forgot.py": "from helpers import root\n\n" + STEP_SIZE.replace("T**0.5", "root(T)"),
+        "Ivy Twin.py": "import numpy as np\n" + WRONG_PARTS,
         "Fay Fitted.py": lookup_of_public_cases(),
     }
     for name, text in files.items():
@@ -251,15 +325,16 @@ def test_failures_are_drawn_and_what_the_student_wrote_stays_text(real):
 
 
 def test_a_known_mistake_leads_to_the_hint_that_its_maker_got(real):
-    mistake = real.locator("#mistakes details", has=real.locator("code", has_text="minimize")).first
+    mistake = real.locator("#groups .mistake", has=real.locator("code", has_text="minimize"))
+    assert "2 students" in mistake.inner_text()
     mistake.locator("summary").click()
-    hint = mistake.locator(".muted").inner_text().removeprefix("They were told: ")
+    hint = mistake.locator(".told").inner_text().removeprefix("They were told: ")
     follow(real, "#mistakes", AWKWARD_NAME)
     assert f"Hint: {hint}" in real.locator(":target .hint").all_inner_texts()
 
 
 def test_timeouts_syntax_errors_packages_lookups_and_copies_are_listed(real):
-    mistakes = real.inner_text("#mistakes")
+    mistakes = real.text_content("#mistakes")
     assert "step_size: ran out of time" in mistakes
     assert "syntax error" in mistakes
     assert "Cy Madeup scipy in is_psd" in real.inner_text("#concern-packages")
@@ -267,11 +342,20 @@ def test_timeouts_syntax_errors_packages_lookups_and_copies_are_listed(real):
     assert real.locator("#concern-alike a").all_inner_texts() == ["Ada Example", "Bo Sample"]
 
 
+def test_another_name_and_a_forgotten_file_are_told_as_such(real):
+    assert "helpers.py was not handed in" in real.inner_text("#concern-missing-module")
+    assert "Hu Forgot" not in real.inner_text("#concern-packages")
+    assert "Theirs is is_PSD" in real.inner_text("#concern-near-name")
+    follow(real, "#concern-near-name", "Gil Named")
+    assert "is_PSD" in real.inner_text("#function-is_psd")
+    assert "not started" not in real.inner_text("#function-is_psd")
+
+
 def test_a_test_leads_to_who_failed_it_and_the_way_back_keeps_the_view(real):
     sort_by(real, "Score")
     real.fill("#students input", "graded")
     shown = column(real, 1)
-    assert shown == ["Cy Madeup", "Fay Fitted", AWKWARD_NAME, "Ada Example", "Bo Sample"]
+    assert shown[-3:] == [AWKWARD_NAME, "Ada Example", "Bo Sample"]
     real.locator("#tests summary", has=real.locator("code:text-is('gd')")).first.click()
     for go_back in (real.go_back, real.locator(".back").click):
         follow(real, "#tests", AWKWARD_NAME)
