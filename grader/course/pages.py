@@ -4,6 +4,7 @@ from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
 from hashlib import sha256
+from itertools import groupby
 from pathlib import Path
 
 from markupsafe import Markup
@@ -21,7 +22,7 @@ def student_page(record: Record, *, for_class: bool) -> str:
 @cache
 def templates() -> Templates:
     pages = Templates(Path(__file__).with_name("templates"))
-    pages.environment.filters.update(prose=_prose, inline=_inline, blocks=_blocks)
+    pages.environment.filters.update(prose=_prose, inline=_inline, by_file=by_file)
     return pages
 
 
@@ -48,7 +49,9 @@ def _inline(text: str) -> Markup:
     return Prose().html(text, inline=True)
 
 
-def _blocks(blocks: Sequence[Block], work: Sequence[Block]) -> Markup:
+def by_file(blocks: Sequence[Block], work: Sequence[Block]) -> list[tuple[str, Markup]]:
+    """Render a part of a student's ``work``, with each file's share under its name."""
     from grader.course.prose import Prose
 
-    return Prose().answer(blocks, work)
+    files = groupby(blocks, key=lambda block: block.file)
+    return [(file, Prose().answer(list(own), work)) for file, own in files]

@@ -140,7 +140,7 @@ class Prose:
 
     def _learn_from(self, blocks: Sequence[Block]) -> None:
         for block in blocks:
-            if block.kind == "image" and not block.file.endswith(".ipynb"):
+            if is_picture_file(block):
                 self._picture_files[PurePosixPath(block.file).name] = _data(block)
             elif block.kind == "markdown" and DEFINITION.search(block.text):
                 for match in _CODE_OR_FORMULA.finditer(block.text[:_MOST_CHARACTERS]):
@@ -169,6 +169,10 @@ def _latex(match: re.Match[str]) -> str:
 def prose_style() -> Markup:
     """Return the style sheet for what ``Prose`` renders, inside an element of class "prose"."""
     return Markup(Path(__file__).with_name("templates").joinpath("prose.css").read_text("utf-8"))
+
+
+def is_picture_file(block: Block) -> bool:
+    return block.kind == "image" and ".ipynb" not in block.file.lower()
 
 
 def _holds(block: Block, parts: Sequence[Block]) -> bool:

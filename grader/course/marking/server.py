@@ -9,22 +9,30 @@ from pathlib import Path
 from types import FrameType
 
 import click
-from flask import Flask, Response, abort, request
+from flask import Blueprint, Flask, Response, abort, jsonify, request
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
+from grader.course.adjust import value_text
+from grader.course.marking.common import Routes, recognise_marker, version
+from grader.course.marking.failures import GroupRoutes
+from grader.course.marking.overview import Overview
 from grader.course.marking.pdfs import PdfPainter
 from grader.course.marking.publisher import Publisher
-from grader.course.marking.routes import MarkingPages
-from grader.course.marks import Marking
+from grader.course.marking.questions import QuestionRoutes
+from grader.course.marking.students import StudentRoutes
+from grader.course.marking.turns import Claims
+from grader.course.marks import Conflict, Doubt, Marking
 from grader.course.pages import script_hash
 from grader.errors import UserError
+from grader.judge.score import Ruling
 from grader.reports.text import printable
 
 _LOOPBACK = "127.0.0.1"
 # Requests for PDFs wait for their turn, and must not keep marks waiting too.
 _THREADS = 32
 _LARGEST_REQUEST = 2**20
+_SCRIPTS = ("views", "mark", "keyboard")
 
 
 def serve(directory: Path, *, port: int, name: str | None) -> None:
@@ -33,10 +41,16 @@ def serve(directory: Path, *, port: int, name: str | None) -> None:
     token = secrets.token_urlsafe(24)
     with closing(PdfPainter(private=directory)) as painter:
         publisher = Publisher(directory)
-        pages = MarkingPages(marking, painter, name or getpass.getuser(), publisher.problems)
+        claims, name = Claims(), name or getpass.getuser()
+        views = [
+            Overview(marking, claims, name, publisher.problems),
+            GroupRoutes(marking, claims),
+            QuestionRoutes(marking, claims, painter),
+            StudentRoutes(marking, claims),
+        ]
         try:
             server = create_server(
-                _application(pages, publisher, token),
+                _application(_routes(views, name), publisher, token),
                 host=_LOOPBACK,
                 port=port,
                 threads=_THREADS,
@@ -59,13 +73,41 @@ def _exit(_signal: int, _frame: FrameType | None) -> None:
     sys.exit(0)
 
 
-def _application(pages: MarkingPages, publisher: Publisher, token: str) -> Flask:
+def _routes(views: list[Routes], default_name: str) -> Blueprint:
+    routes = Blueprint("marking", __name__)
+    routes.before_request(lambda: recognise_marker(default_name))
+    for each in views:
+        for method, path, view in each.routes():
+            routes.add_url_rule(path, view_func=view, methods=[method])
+
+    # A 409 offers the marker a button, which sends their form again with these ``fields``.
+    @routes.errorhandler(Conflict)
+    def offer_to_replace(conflict: Conflict) -> tuple[Response, int]:
+        fields, theirs = {"version": version(conflict.current)}, _described(conflict.current)
+        return jsonify(problem=str(conflict), theirs=theirs, button="Keep mine", fields=fields), 409
+
+    @routes.errorhandler(Doubt)
+    def ask_again(doubt: Doubt) -> tuple[Response, int]:
+        return jsonify(problem=str(doubt), button="Yes, I mean it", fields={"sure": "yes"}), 409
+
+    return routes
+
+
+def _described(theirs: Ruling | None) -> str:
+    """Say what "Keep mine" would replace."""
+    if theirs is None:
+        return "They took it back."
+    comment = f"\nTheir comment: {theirs.note}" if theirs.note else ""
+    return f"Theirs: {'no points yet' if theirs.is_empty else value_text(theirs)}{comment}"
+
+
+def _application(routes: Blueprint, publisher: Publisher, token: str) -> Flask:
     application = Flask(__name__, static_folder=None)
     # A cookie would also be sent to every other server on this machine. A path is not.
-    application.register_blueprint(pages.routes(), url_prefix=f"/{token}")
-    script = script_hash("marking/marking.js")
+    application.register_blueprint(routes, url_prefix=f"/{token}")
+    scripts = " ".join(f"'{script_hash(f'marking/{name}.js')}'" for name in _SCRIPTS)
     policy = (
-        f"default-src 'none'; script-src '{script}'; style-src 'unsafe-inline'; "
+        f"default-src 'none'; script-src {scripts}; style-src 'unsafe-inline'; "
         "img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "
         "frame-ancestors 'none'"
     )

@@ -1,16 +1,18 @@
-"""The order in which answers are marked, and who is looking at which."""
+"""The order in which answers and groups are marked, and who is looking at which."""
 
 import threading
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from functools import cache
 from hashlib import sha256
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from grader.course.marks import Turn
 
 # Somebody who has had one answer open for longer has probably left.
 _CLAIM_SECONDS = 15 * 60
+
+T = TypeVar("T")
 
 
 class Marker(NamedTuple):
@@ -23,8 +25,8 @@ class Marker(NamedTuple):
 
 class _Claim(NamedTuple):
     marker: Marker
-    question: str
-    folder: str
+    queue: str
+    key: str
     until: float
 
 
@@ -45,44 +47,44 @@ def left(turns: Sequence[Turn]) -> list[Turn]:
     return [turn for turn in turns if turn.state != "marked"]
 
 
-def left_after(turns: Sequence[Turn], student: str) -> list[Turn]:
-    """Return the others that are left, going round the class from the one with this alias."""
-    position = next((n for n, turn in enumerate(turns) if alias(turn.folder) == student), None)
-    if position is None:
-        return left(turns)
-    return left([*turns[position + 1 :], *turns[:position]])
+def following(by_key: Mapping[str, T], key: str) -> list[T]:
+    """Return the others, going round from the one with this key. Without one, return all."""
+    values = list(by_key.values())
+    if key not in by_key:
+        return values
+    position = list(by_key).index(key)
+    return values[position + 1 :] + values[:position]
 
 
 class Claims:
-    """Keeps two markers from being handed the same answer."""
+    """Keeps two markers from being handed the same thing. A ``key`` names it within its queue."""
 
     def __init__(self) -> None:
         self._lock = threading.RLock()
         self._claims: dict[str, _Claim] = {}
 
-    def others(self, marker: Marker, question: str) -> dict[str, str]:
-        """Return the other markers' names, by the folder whose answer each has open."""
+    def others(self, marker: Marker, queue: str) -> dict[str, str]:
+        """Return the other markers' names, by the key of what each has open."""
         now = time.monotonic()
         with self._lock:
             return {
-                claim.folder: claim.marker.name
+                claim.key: claim.marker.name
                 for claim in self._claims.values()
-                if claim.marker.id != marker.id and claim.question == question and claim.until > now
+                if claim.marker.id != marker.id and claim.queue == queue and claim.until > now
             }
 
-    def claim(self, marker: Marker, question: str, folder: str) -> None:
+    def claim(self, marker: Marker, queue: str, key: str) -> None:
         with self._lock:
-            until = time.monotonic() + _CLAIM_SECONDS
-            self._claims[marker.id] = _Claim(marker, question, folder, until)
+            self._claims[marker.id] = _Claim(marker, queue, key, time.monotonic() + _CLAIM_SECONDS)
 
     def release(self, marker: Marker) -> None:
         with self._lock:
             self._claims.pop(marker.id, None)
 
-    def claim_first_free(self, marker: Marker, question: str, turns: Sequence[Turn]) -> Turn | None:
+    def claim_first_free(self, marker: Marker, queue: str, keys: Iterable[str]) -> str | None:
         with self._lock:
-            taken = self.others(marker, question)
-            free = next((turn for turn in turns if turn.folder not in taken), None)
+            taken = self.others(marker, queue)
+            free = next((key for key in keys if key not in taken), None)
             if free:
-                self.claim(marker, question, free.folder)
+                self.claim(marker, queue, free)
             return free

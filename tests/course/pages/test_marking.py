@@ -1,4 +1,7 @@
-"""`grader mark`, as markers use it: a real server, in real browsers."""
+"""`grader mark`, as markers use it: a real server, in real browsers.
+
+Most tests share a server, and each has a question or a student of its own there.
+"""
 
 import base64
 import csv
@@ -11,6 +14,7 @@ import subprocess
 import sys
 import time
 import zipfile
+from contextlib import contextmanager
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -19,23 +23,24 @@ import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
-QUESTIONS = """
-late: {due: 2030-03-15T23:59:00-05:00, percent_a_day: 10}
-questions:
+LATE = "late: {due: 2030-03-15T23:59:00-05:00, percent_a_day: 10}\n"
+INVERSE = """questions:
   inverse:
     points: 10
     prompt: Show that $d(e(t)) = t$.
     rubric: {Base case: 4, Inductive step: 6, Assumes the claim: -3}
-  length: {points: 5, prompt: When is the code shorter than the text?}
 """
-GRADEBOOK = """Student,ID,Section,Run-length coding (7)
-    Points Possible,,,25
-"Example, Ada",1,A,
-"Instance, Bo",2,A,
-"Madeup, Cy",3,A,
-"Sample, Di",4,A,
-"Absent, Eli",5,A,
-"""
+WITH_RUBRIC = ("moved", "edited", "extra", "disputed", "overtaken")
+WITHOUT_RUBRIC = ("typed", "slow")
+MORE_QUESTIONS = "".join(
+    [
+        *(
+            f"  {q}: {{points: 10, prompt: Why?, rubric: {{A: 4, B: 3, C: 3}}}}\n"
+            for q in WITH_RUBRIC
+        ),
+        *(f"  {q}: {{points: 20, prompt: Why?}}\n" for q in WITHOUT_RUBRIC),
+    ]
+)
 ENCODE = """import re
 def encode(text):
     return [(run[0][0], len(run[0])) for run in re.finditer(r"(.)\\1*", text)]
@@ -52,10 +57,15 @@ SVG = b"""<svg xmlns="http://www.w3.org/2000/svg" width="9" height="9"
 onload="top.document.title = 'run'"><image href="http://pictures.invalid/b.png"/></svg>"""
 
 
-def picture(format):
+def picture(format, colour="blue", size=(60, 40)):
     stream = io.BytesIO()
-    Image.new("RGB", (60, 40), "blue").save(stream, format)
+    Image.new("RGB", size, colour).save(stream, format)
     return stream.getvalue()
+
+
+def photo(colour):
+    """As large a file as a phone takes. A decoder ignores what follows the picture."""
+    return picture("JPEG", colour, (1500, 2000)) + bytes(6_000_000)
 
 
 def notebook(proof, code=ENCODE + DECODE, output=None):
@@ -68,35 +78,14 @@ def notebook(proof, code=ENCODE + DECODE, output=None):
         cell("code", code, outputs=[]),
         cell("markdown", f"## Question: inverse\n\n{proof}"),
         cell("code", "pass", outputs=outputs),
-        cell("markdown", "## Question: length\n\nWhen runs are long."),
     ]
     return json.dumps({"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": cells})
 
 
-@pytest.fixture(scope="session")
-def graded_class(grader, root, tmp_path_factory):
-    folder = tmp_path_factory.mktemp("marking")
-    shutil.copytree(root / "examples" / "run-length", folder / "homework")
-    with open(folder / "homework" / "assignment.yaml", "a", encoding="utf-8") as spec:
-        spec.write(QUESTIONS)
-    plot = {"image/png": base64.b64encode(picture("PNG")).decode()}
-    files = {
-        "class/Ada Example/hw.ipynb": notebook(r"Induct on $\half n$.", output=plot).encode(),
-        "class/Bo Instance/hw.ipynb": notebook(
-            SCRIPTS, ENCODE + WRONG_DECODE, {"image/svg+xml": SVG.decode()}
-        ).encode(),
-        "class/Cy Madeup/solution.py": (ENCODE + DECODE).encode(),
-        "class/Cy Madeup/proofs.pdf": picture("PDF"),
-        "class/Cy Madeup/torn.pdf": picture("PDF")[:40],
-        "class/Di Sample/first.py": (ENCODE + WRONG_DECODE).encode(),
-        "class/Di Sample/second.py": (ENCODE + DECODE).encode(),
-        "canvas.csv": GRADEBOOK.encode(),
-    }
-    for name, content in files.items():
-        (folder / name).parent.mkdir(parents=True, exist_ok=True)
-        (folder / name).write_bytes(content)
-    grade(grader, folder, "--gradebook", "canvas.csv")
-    return folder
+def gradebook(names, most):
+    rows = [f'"{", ".join(name.split()[::-1])}",{id},A,' for id, name in enumerate(names, 1)]
+    head = ["Student,ID,Section,Run-length coding (7)", f"    Points Possible,,,{most}"]
+    return "\n".join([*head, *rows, ""])
 
 
 def grade(grader, folder, *options, out="out"):
@@ -104,25 +93,30 @@ def grade(grader, folder, *options, out="out"):
     assert run.returncode == 0, run.stdout + run.stderr
 
 
-@pytest.fixture
-def folder(graded_class, tmp_path):
-    return shutil.copytree(graded_class, tmp_path / "course")
+@pytest.fixture(scope="session")
+def graded(grader, root, tmp_path_factory):
+    def make(more_yaml, files, *options):
+        folder = tmp_path_factory.mktemp("marking")
+        shutil.copytree(root / "examples" / "run-length", folder / "homework")
+        with open(folder / "homework" / "assignment.yaml", "a", encoding="utf-8") as spec:
+            spec.write(more_yaml)
+        for name, content in files.items():
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
+        grade(grader, folder, *options)
+        return folder
+
+    return make
 
 
-@pytest.fixture
-def serve(folder):
-    servers = []
-
-    def start():
-        command = [Path(sys.executable).with_name("grader"), "mark", "out", "--name", "Tia"]
-        server = subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True)
-        servers.append(server)
-        return server, re.search(r"http://\S+", server.stdout.readline())[0]
-
-    yield start
-    for server in servers:
-        server.kill()
-        server.communicate()
+@contextmanager
+def serving(folder):
+    command = [Path(sys.executable).with_name("grader"), "mark", "out", "--name", "Tia"]
+    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield server, re.search(r"http://\S+", server.stdout.readline())[0]
+        finally:
+            server.kill()
 
 
 def column(path, key, value):
@@ -130,10 +124,29 @@ def column(path, key, value):
         return {row[key].strip(): row[value] for row in csv.DictReader(sheet)}
 
 
+def eventually(condition):
+    deadline = time.monotonic() + 120
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.1)
+
+
 def begin(page, address, question):
     page.goto(address)
     page.click(f"#progress-{question} .button")
     page.wait_for_selector("#mark")
+
+
+def open_answer(page, address, question, name):
+    page.goto(f"{address}questions/{question}/")
+    page.click(f"tbody >> text={name}")
+    page.wait_for_selector("#mark")
+
+
+def open_student(page, address, name):
+    page.goto(address)
+    page.click(f"#students >> text={name}")
+    page.wait_for_selector("#decisions")
 
 
 def keys(page, *pressed):
@@ -157,16 +170,42 @@ def is_drawn(picture):
     return picture.evaluate("image => image.decode().then(() => image.naturalWidth > 0)")
 
 
-def test_a_class_is_marked_from_start_to_gradebook(grader, folder, serve, page, second_page):
-    tia, uma = page, second_page
-    assert set(column(folder / "out/grades.csv", "student", "score").values()) == {""}
-    server, address = serve()
+def get(address, path="", form=None, **headers):
+    parts = urlsplit(address)
+    connection = http.client.HTTPConnection(parts.netloc)
+    if form:
+        headers["Content-Type"] = "application/x-www-form-urlencoded"
+    connection.request("POST" if form else "GET", parts.path + path, form, headers)
+    response = connection.getresponse()
+    with response:
+        return response.status, response.read(), str(response.headers)
 
-    # Two markers are handed different answers.
+
+# One class, marked from start to finish, through a kill and a resubmission.
+
+
+@pytest.fixture(scope="session")
+def small_class(graded):
+    plot = {"image/png": base64.b64encode(picture("PNG")).decode()}
+    svg = {"image/svg+xml": SVG.decode()}
+    files = {
+        "class/Ada Example/hw.ipynb": notebook(r"Induct on $\half n$: ![](a.png)", output=plot),
+        "class/Ada Example/a.png": picture("PNG", "red"),
+        "class/Bo Instance/hw.ipynb": notebook(SCRIPTS, ENCODE + WRONG_DECODE, svg),
+        "class/Cy Madeup/solution.py": ENCODE + DECODE,
+        "class/Cy Madeup/proofs.pdf": picture("PDF"),
+        "class/Cy Madeup/torn.pdf": picture("PDF")[:40],
+        "class/Di Sample/solution.py": ENCODE + DECODE,
+        "canvas.csv": gradebook(["Ada Example", "Bo Instance", "Cy Madeup", "Di Sample"], 20),
+    }
+    return graded(INVERSE, files, "--gradebook", "canvas.csv")
+
+
+def two_markers_share_the_answers(tia, uma, address):
     begin(tia, address, "inverse")
     shows(tia, "h1", "Example, Ada")
-    assert tia.locator("#answer .maths").count() == 1
-    assert is_drawn(tia.locator("#answer img"))
+    assert tia.locator("#answer .maths rect").count() == 1
+    assert all(map(is_drawn, tia.locator("#answer img").all()))
     uma.goto(address)
     uma.fill("#marker [name=name]", "Uma")
     with uma.expect_response(address):
@@ -189,18 +228,8 @@ def test_a_class_is_marked_from_start_to_gradebook(grader, folder, serve, page, 
     shows(tia, "#work", "This PDF cannot be shown. Failed to load")
     keys(uma, "1", "c", *"Why $n+1$?", "Enter")
     shows(uma, "h1", "Sample, Di")
-
-    # Neither overwrites the other in silence.
-    keys(uma, "ArrowLeft")
-    shows(uma, "#work", "Tia has this answer open too")
-    keys(uma, "2")
-    shows(uma, "#marks", "Saved by Uma")
-    keys(tia, "1")
-    shows(tia, "#problem", "Uma has changed this mark")
-    tia.click("#insist")
-    shows(tia, "#marks", "Saved by Tia")
-    keys(tia, "Enter")
-    shows(tia, "h1", "Sample, Di")
+    keys(tia, "1", "ArrowRight")
+    shows(tia, "#work", "Uma has this answer open too")
 
     # A comment is found by a word of it, and alone it marks nothing.
     keys(tia, "c", *"why", "Tab", "Enter")
@@ -208,9 +237,43 @@ def test_a_class_is_marked_from_start_to_gradebook(grader, folder, serve, page, 
     shows(tia, "#marks", "Saved by Tia")
     shows(tia, "#marks", "1 of 4 left")
 
+
+def changed_answers_are_shown_beside_the_earlier_ones(page, address):
+    page.goto(address)
+    shows(page, "#progress-inverse", "3 of 4 left")
+    begin(page, address, "inverse")
+    shows(page, "#changed", "The answer has changed")
+    now, then = (page.locator(f"{part} img").first for part in ("#answer", "#earlier"))
+    assert now.get_attribute("src") != then.get_attribute("src")
+    keys(page, "k", "Enter")
+    shows(page, "#answer", "Now with an inductive step.")
+    shows(page, "#earlier", "<script>")
+    now, then = (page.locator(part).bounding_box() for part in ("#answer", "#earlier"))
+    assert now["y"] == pytest.approx(then["y"], abs=5)
+    shows(page, "#marks", "Saved by Uma")
+
+    # Keys typed ahead of the page reach the right answers.
+    keys(page, "2", "3", "Enter", "0", "Enter")
+    shows(page, "#answers", "Every answer to this question is marked")
+    assert page.locator("tbody .number").all_inner_texts() == ["10", "7", "4", "0"]
+
+
+def test_a_class_is_marked_from_start_to_gradebook(
+    grader, small_class, tmp_path, page, second_page
+):
+    tia, uma, folder = page, second_page, shutil.copytree(small_class, tmp_path / "course")
+    with serving(folder) as (server, address):
+        two_markers_share_the_answers(tia, uma, address)
+
+        # With names hidden, none is on the page or in its address.
+        open_answer(uma, address, "inverse", "Example, Ada")
+        uma.check("#marker [name=hide]")
+        shows(uma, "h1", "Answer")
+        uma.click("#panel-whole summary")
+        shows(uma, "#panel-whole", "█████'s")
+        assert not re.search("Ada|Example", uma.inner_html("#view") + uma.url)
+
     # What was saved survives a kill, and a mark that cannot be saved says so and stays.
-    server.kill()
-    server.wait()
     keys(tia, "0", "Enter")
     shows(tia, "#problem", "Not saved. grader mark is not running")
     shows(tia, "h1", "Sample, Di")
@@ -218,116 +281,345 @@ def test_a_class_is_marked_from_start_to_gradebook(grader, folder, serve, page, 
 
     resubmission = notebook("Now with an inductive step.", ENCODE + WRONG_DECODE)
     (folder / "class/Bo Instance/hw.ipynb").write_text(resubmission, "utf-8")
+    (folder / "class/Ada Example/a.png").write_bytes(picture("PNG", "green"))
     grade(grader, folder)
-    server, address = serve()
-    tia.goto(address)
-    shows(tia, "#progress-inverse", "2 of 4 left")
-    begin(tia, address, "inverse")
-    shows(tia, "#changed", "The answer has changed")
-    shows(tia, "#answer", "Now with an inductive step.")
-    shows(tia, "#marks", "Saved by Uma")
+    with serving(folder) as (server, address):
+        uma.goto(address)
+        assert uma.input_value("#marker [name=name]") == "Uma"
+        assert not re.search("Ada|Example", uma.inner_html("#view"))
+        changed_answers_are_shown_beside_the_earlier_ones(tia, address)
+        (folder / "saved.csv").write_bytes(get(address, "marks.csv")[1])
+        server.terminate()
+        assert server.wait() == 0
 
-    # Keys typed ahead of the page reach the right answers.
-    keys(tia, "2", "3", "Enter", "0", "Enter")
-    shows(tia, "#answers", "Every answer to this question is marked")
-    assert tia.locator("tbody .number").all_inner_texts() == ["10", "7", "4", "0"]
-
-    # An item's new points reach everyone who has it.
-    tia.click("tbody a >> nth=0")
-    tia.click("#panel-rubric summary")
-    tia.fill("#panel-rubric [name=points] >> nth=0", "3")
-    keys(tia, "Enter")
-    shows(tia, "#score", "9 / 10")
-
-    # With names hidden, none is on the page or in its address.
-    tia.check("#marker [name=hide]")
-    shows(tia, "h1", "Answer")
-    tia.click("#panel-whole summary")
-    shows(tia, "#panel-whole", "█████'s")
-    assert not re.search("Ada|Example", tia.inner_html("#view") + tia.url)
-    begin(tia, address, "length")
-    keys(tia, "6", "Enter")
-    shows(tia, "#problem", "6 is above the maximum")
-    keys(tia, "p", "4", "Enter", "4", "Enter", "4", "Enter", "4", "Enter")
-    shows(tia, "#answers", "0 of 4 left")
-
-    # The decisions that used to need a sheet.
-    uma.goto(address)
-    uma.click("#attention a >> text=Sample, Di")
-    uma.click("[aria-label='Choose second.py']")
-    shows(uma, "#score", "14 / 25")
-    decide(uma, "#extension", "due", "2030-03-18", "Conference travel")
-    shows(uma, "#adjustments", "Your deadline is 2030-03-18 23:59:59 -0500: Conference travel")
-    uma.goto(address)
-    uma.click("#students >> text=Instance, Bo")
-    decide(uma, "#override", "decode", "5", "Nearly right")
-    shows(uma, "#problem", "5 is above the maximum")
-    decide(uma, "#override", "decode", "2,5", "Nearly right")
-    shows(uma, "#score", "18.5 / 25")
-
-    (folder / "saved.csv").write_bytes(get(address, "marks.csv")[1])
-    server.terminate()
-    assert server.wait() == 0
-    scores = {"Ada Example": "23", "Bo Instance": "18.5", "Cy Madeup": "17", "Di Sample": "14"}
-    assert column(folder / "out/grades.csv", "folder", "score") == scores
-    gradebook = column(folder / "out/gradebook.csv", "ID", "Run-length coding (7)")
-    assert [float(gradebook[id]) for id in "1234"] == [23, 18.5, 17, 14]
+    filled = column(folder / "out/gradebook.csv", "ID", "Run-length coding (7)")
+    assert [float(filled[id]) for id in "1234"] == [20, 13, 14, 10]
     with zipfile.ZipFile(folder / "out/feedback.zip") as feedback:
-        tia.goto(Path(feedback.extract("Bo Instance.html", folder)).as_uri())
-    assert tia.locator(".rubric td").all_inner_texts() == ["+3", "+6", "-3"]
-    shows(tia, "#question-inverse .comment", "Why")
-    shows(tia, "#function-decode", "where the tests gave 0. Nearly right")
-    assert tia.locator(".back").count() == 0
+        tia.goto(Path(feedback.extract("Ada Example.html", folder)).as_uri())
+    assert tia.locator(".rubric td").all_inner_texts() == ["+4", "+6"]
+    assert tia.locator(".answer .maths rect").count() == 1
+    assert tia.locator("script, .back").count() == 0
 
     # The saved sheet carries all of it to another folder.
     grade(grader, folder, "--gradebook", "canvas.csv", "--adjust", "saved.csv", out="elsewhere")
-    assert column(folder / "elsewhere/grades.csv", "folder", "score") == scores
+    scores = [
+        column(folder / out / "grades.csv", "folder", "score") for out in ("out", "elsewhere")
+    ]
+    assert scores[0] == scores[1]
 
 
-def get(address, path="", form=None, **headers):
-    parts = urlsplit(address)
-    connection = http.client.HTTPConnection(parts.netloc)
-    if form:
-        headers["Content-Type"] = "application/x-www-form-urlencoded"
-    connection.request("POST" if form else "GET", parts.path + path, form, headers)
-    response = connection.getresponse()
-    with response:
-        return response.status, response.read(), str(response.headers)
-
-
-def test_only_this_machine_with_the_token_is_served(serve):
-    server, address = serve()
-    origin, token = address.rstrip("/").rsplit("/", 1)
-    listening = [each for each in psutil.Process(server.pid).net_connections() if not each.raddr]
-    assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
-    item = "questions/inverse/rubric", "item=Neat&points=1"
-    for refused in [
-        get(f"{origin}/"),
-        get(f"{origin}/{token[:-1]}/", "marks.csv"),
-        get(f"{origin}/%C3%A9/", *item),
-        get(address, Host="marks.invalid"),
-        get(address, *item, Origin="http://marks.invalid"),
-        get(address, *item, Origin="null"),
-    ]:
-        assert refused[0] == 403
-        assert token not in str(refused)
-    assert b"Neat" not in get(address, "marks.csv")[1]
-    assert get(address, *item, Origin=origin)[0] == 200
-    assert b"Neat" in get(address, "marks.csv")[1]
-
-
-def test_the_sheets_follow_while_it_runs(folder, serve):
-    address = serve()[1]
-    ada = re.search(rb'(students/\w+)"><bdi>Example, Ada', get(address)[1])[1].decode()
-    assert get(address, f"{ada}/rule", "column=score&value=21&note=")[0] == 422
-    assert get(address, f"{ada}/rule", "column=score&value=21&note=By+hand")[0] == 200
-    deadline = time.monotonic() + 120
-    while column(folder / "out/grades.csv", "folder", "score")["Ada Example"] != "21":
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
+def test_only_this_machine_with_the_token_is_served(small_class, tmp_path):
+    with serving(shutil.copytree(small_class, tmp_path / "course")) as (server, address):
+        origin, token = address.rstrip("/").rsplit("/", 1)
+        listening = [c for c in psutil.Process(server.pid).net_connections() if not c.raddr]
+        assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
+        item = "questions/inverse/rubric", "new+item=Neat&new+points=1"
+        for refused in [
+            get(f"{origin}/"),
+            get(f"{origin}/{token[:-1]}/", "marks.csv"),
+            get(f"{origin}/%C3%A9/", *item),
+            get(address, Host="marks.invalid"),
+            get(address, *item, Origin="http://marks.invalid"),
+            get(address, *item, Origin="null"),
+        ]:
+            assert refused[0] == 403
+            assert token not in str(refused)
+        assert b"Neat" not in get(address, "marks.csv")[1]
+        assert get(address, *item, Origin=origin)[0] == 200
+        assert b"Neat" in get(address, "marks.csv")[1]
 
 
 def test_a_folder_without_results_is_refused(grader, tmp_path):
     run = grader("mark", tmp_path)
     assert run.returncode == 1
     assert "grader grade" in run.stderr
+
+
+# Marks and rubrics.
+
+
+@pytest.fixture(scope="session")
+def writers(graded):
+    files = {
+        "class/Ada Example/hw.ipynb": notebook("By induction."),
+        "class/Bo Instance/first.ipynb": notebook("A draft.", ENCODE + WRONG_DECODE),
+        "class/Bo Instance/second.ipynb": notebook("The proof."),
+        "class/Cy Madeup/hw.ipynb": notebook("See my photos."),
+        **{f"class/Cy Madeup/{colour}.jpg": photo(colour) for colour in ("red", "green", "blue")},
+        "class/Di Sample/solution.py": ENCODE + DECODE + "# A remark.\n\n" * 300,
+    }
+    return graded(INVERSE + MORE_QUESTIONS, files)
+
+
+@pytest.fixture(scope="module")
+def desk(writers, browser, tmp_path_factory):
+    """The address of a server, and the results folder that it keeps."""
+    folder = shutil.copytree(writers, tmp_path_factory.mktemp("desk") / "course")
+    with serving(folder) as (_, address):
+        yield address, folder / "out"
+
+
+def edit_rubric(page, new=None, **worths):
+    page.locator("#panel-rubric").evaluate("panel => panel.open = true")
+    for item, worth in worths.items():
+        page.fill(f"#rubric label:has([value={item}]) [name=points]", worth)
+    for name, text in zip(("new item", "new points"), new or ("", ""), strict=True):
+        page.fill(f"#rubric [name='{name}']", text)
+    page.click("#rubric button")
+
+
+def rubric_is(page, *items):
+    expect(page.locator(".item")).to_have_text([re.compile(rf"^{each}\s*$") for each in items])
+
+
+def test_a_rubric_keeps_its_keys_and_every_edit_and_refuses_what_cannot_be(desk, page):
+    open_answer(page, desk[0], "edited", "Ada")
+    keys(page, "f")
+    shows(page, "#score", "10 / 10")
+    edit_rubric(page, new=("D", "-1"))
+    shows(page, "#mark", "D")
+    edit_rubric(page, new=("E", "-2"))
+    shows(page, "#mark", "E")
+    edit_rubric(page, D="-4", A="5", B="1")
+    rubric_is(page, r"1A\+5", r"2B\+1", r"3C\+3", "4D-4", "5E-2")
+    shows(page, "#score", "9 / 10")
+    edit_rubric(page, new=("a", "1"))
+    shows(page, "#problem", 'already has "A"')
+    edit_rubric(page, A="7")
+    shows(page, "#problem", "the maximum is 10")
+    page.click("#yield")
+    expect(page.locator("#problem")).to_be_hidden()
+    rubric_is(page, r"1A\+5", r"2B\+1", r"3C\+3", "4D-4", "5E-2")
+
+
+def test_full_marks_are_full_after_another_marker_lowers_an_item(desk, page, second_page):
+    open_answer(page, desk[0], "moved", "Ada")
+    open_answer(second_page, desk[0], "moved", "Di")
+    edit_rubric(second_page, A="3")
+    rubric_is(second_page, r"1A\+3", r"2B\+3", r"3C\+3")
+    keys(page, "f")
+    shows(page, "#score", "10 / 10")
+    rubric_is(page, r"1A\+3", r"2B\+3", r"3C\+3")
+    assert page.input_value("#mark [name=points]") == "1"
+
+
+def test_the_report_has_a_line_for_typed_points_and_the_breaks_of_a_comment(desk, page):
+    address, out = desk
+    open_answer(page, address, "extra", "Ada")
+    keys(page, "1", "2", "p", *"-0.5", "c", *"One", "Shift+Enter", *"Two", "ArrowLeft", "Enter")
+    shows(page, "h1", "Bo Instance")
+    report = out / "students/Ada Example/report.html"
+    eventually(lambda: "Two" in report.read_text("utf-8"))
+    page.goto(report.as_uri())
+    assert page.locator("#question-extra .rubric td").all_inner_texts() == ["+4", "+3", "-0.5"]
+    assert page.inner_text("#question-extra .comment p") == "One\nTwo"
+
+
+def test_a_letter_leaves_the_points_and_too_many_are_refused(desk, page):
+    open_answer(page, desk[0], "typed", "Ada")
+    keys(page, "1", "2", "c", *"Fair")
+    shows(page, "#score", "12 / 20")
+    assert page.input_value("#comment") == "Fair"
+    keys(page, "Escape", "2", "1", "Enter")
+    shows(page, "#problem", "21 is above the maximum")
+    keys(page, "f")
+    shows(page, "#score", "20 / 20")
+    shows(page, "#marks", "Saved by Tia")
+
+
+def test_keys_typed_ahead_of_a_slow_server_edit_as_they_would_in_time(desk, second_page):
+    page = second_page
+    open_answer(page, desk[0], "slow", "Ada")
+    page.evaluate(
+        """() => {
+        const send = fetch;
+        const gate = new Promise((resolve) => (window.letThrough = resolve));
+        window.fetch = (...request) => gate.then(() => send(...request));
+    }"""
+    )
+    fine = [*"Fone", *["Backspace"] * 3, *"ine"]
+    keys(page, "f", "c", *fine, "Enter", "1", "2", "c", *fine, "Home", *"a ", "Enter")
+    page.evaluate("letThrough()")
+    shows(page, "h1", "Cy Madeup")
+    for points, comment in [("12", "a Fine"), ("20", "Fine")]:
+        keys(page, "ArrowLeft")
+        shows(page, "#score", f"{points} / 20")
+        assert page.input_value("#comment") == comment
+
+
+def test_a_marker_sees_the_mark_that_theirs_would_replace(desk, page, second_page):
+    for each in (page, second_page):
+        open_answer(each, desk[0], "disputed", "Ada")
+    keys(second_page, "2", "c", *"Unclear", "Enter")
+    shows(second_page, "h1", "Bo Instance")
+    keys(page, "1")
+    shows(page, "#problem", "has changed this")
+    assert page.inner_text("#theirs") == "Theirs: B\nTheir comment: Unclear"
+    page.click("#insist")
+    shows(page, "#score", "4 / 10")
+
+
+def test_a_mark_says_so_while_a_score_set_by_hand_overrides_it(desk, page, second_page):
+    open_answer(page, desk[0], "overtaken", "Di")
+    open_student(second_page, desk[0], "Di")
+    decide(second_page, "#override", "score", "50", "Oral exam")
+    shows(second_page, "#decisions .notice", "have no effect")
+    keys(page, "1")
+    shows(page, "#marks", "no effect on the score, which was set by hand to 50")
+
+
+def test_proofs_in_two_files_stand_under_their_names_until_one_is_chosen(desk, page):
+    open_answer(page, desk[0], "inverse", "Bo")
+    lines = page.locator("#answer :is(h3, p)").all_inner_texts()
+    assert lines == ["first.ipynb", "A draft.", "second.ipynb", "The proof."]
+    page.click("h1 a")
+    page.click("[aria-label='Choose second.ipynb']")
+    shows(page, "#candidates .verdict", "chosen")
+    open_answer(page, desk[0], "inverse", "Bo")
+    assert page.locator("#answer :is(h3, p)").all_inner_texts() == ["The proof."]
+
+
+def test_three_phone_photos_are_all_shown(desk, page):
+    open_answer(page, desk[0], "inverse", "Cy")
+    expect(page.locator("#panel-photos img:visible")).to_have_count(3)
+    assert all(map(is_drawn, page.locator("#panel-photos img").all()))
+
+
+def test_on_a_phone_the_controls_are_in_reach_however_long_the_work(desk, page):
+    page.set_viewport_size({"width": 390, "height": 700})
+    open_answer(page, desk[0], "inverse", "Di")
+    assert page.locator("#work").bounding_box()["height"] > 7000
+    for control in (".item", "#next"):
+        box = page.locator(control).first.bounding_box()
+        assert 350 < box["y"] < 700 - box["height"]
+    assert page.evaluate("document.documentElement.scrollWidth") <= 390
+
+
+# Decisions for one student, and for a group.
+
+ONE_TOO_MANY = DECODE.replace("c * n", "c * (n + 1)")
+# Right, but for a habit of its own.
+BACKWARDS = DECODE.replace("))\n", "))[::-1]\n")
+FAILING = {
+    **dict.fromkeys(["Al Long", "Bea Long", "Cal Long"], ONE_TOO_MANY),
+    "Dot Long": "def decode(cs, ns):\n    return ''.join(cs[i] * ns[i] + cs[i] for i in range(3))",
+    **dict.fromkeys(["Eve Short", "Fay Short", "Gus Short"], WRONG_DECODE),
+    **dict.fromkeys(["Hal Back", "Ida Back"], BACKWARDS),
+    **dict.fromkeys(["Jo Crash", "Kim Crash"], "def decode(a, b):\n    return a[9]"),
+}
+RIGHT = dict.fromkeys(["Lee Added", "Max Sheet", "Nan Twice", "Oz Early"], DECODE)
+
+
+@pytest.fixture(scope="session")
+def coders(graded):
+    files = {f"class/{name}.py": ENCODE + code for name, code in (FAILING | RIGHT).items()}
+    files["canvas.csv"] = gradebook([*FAILING, *RIGHT, "Pat Absent"], 10)
+    files["sheet.csv"] = "student,points,note\nMax Sheet,-5,Copied\nMax Sheet,3,Neat\n"
+    return graded(LATE, files, "--gradebook", "canvas.csv", "--adjust", "sheet.csv")
+
+
+@pytest.fixture(scope="module")
+def office(coders, browser, tmp_path_factory):
+    folder = shutil.copytree(coders, tmp_path_factory.mktemp("office") / "course")
+    with serving(folder) as (_, address):
+        yield address, folder / "out"
+
+
+def test_points_add_up_and_each_has_its_reason(office, page):
+    open_student(page, office[0], "Added")
+    decide(page, "#override", "points", "-6", "Copied")
+    shows(page, "#score", "4 / 10")
+    decide(page, "#override", "points", "+2", "Owned up")
+    shows(page, "#score", "6 / 10")
+    for reason in ("Copied", "Owned up"):
+        shows(page, "#adjustments", reason)
+
+
+def test_one_row_of_a_sheet_is_withdrawn_alone(office, page):
+    open_student(page, office[0], "Sheet")
+    assert page.locator("#rulings strong").all_inner_texts() == ["-5", "3"]
+    page.click("#rulings tr:has-text('Neat') button")
+    shows(page, "#score", "5 / 10")
+    assert page.locator("#rulings strong").all_inner_texts() == ["-5"]
+
+
+def test_a_decision_does_not_replace_another_markers_unseen(office, page, second_page):
+    for each in (page, second_page):
+        open_student(each, office[0], "Twice")
+    decide(second_page, "#override", "decode", "5", "Nearly")
+    shows(second_page, "#problem", "5 is above the maximum")
+    decide(second_page, "#override", "decode", "2,5", "Nearly")
+    shows(second_page, "#score", "8.5 / 10")
+    decide(page, "#override", "decode", "1", "Copied")
+    shows(page, "#theirs", "Theirs: 2.5\nTheir comment: Nearly")
+    page.click("#insist")
+    shows(page, "#score", "7 / 10")
+    decide(page, "#override", "decode", "3", "Not copied after all")
+    shows(page, "#score", "9 / 10")
+
+
+def test_an_unlikely_time_is_queried(office, page):
+    open_student(page, office[0], "Early")
+    decide(page, "#extension", "due", "2030-03-01", "Travel")
+    shows(page, "#problem", "before everyone's")
+    decide(page, "#extension", "due", "2030-03-18", "Travel")
+    shows(page, "#adjustments", "Your deadline is 2030-03-18 23:59:59 -0500: Travel")
+    decide(page, "#extension", "submitted", "2031-03-16", "")
+    shows(page, "#insist", "Yes, I mean it")
+    shows(page, "#score", "10 / 10")
+    page.click("#insist")
+    expect(page.locator("#score")).to_have_text("0 / 10")
+
+
+def test_who_sent_nothing_can_be_given_an_extension(office, page):
+    page.goto(office[0])
+    page.click("#students tr:has-text('sent nothing') >> text=Absent, Pat")
+    decide(page, ".person:has-text('Absent, Pat') .decision", "days", "3", "Ill")
+    shows(page, ".person .who", "3 Ill")
+    page.fill("#unlisted [name=name]", "Quin Unlisted")
+    decide(page, "#unlisted", "days", "2", "Joined late")
+    expect(page.locator(".person .who")).to_have_count(2)
+    page.click(".person:has-text('Quin') .who button")
+    expect(page.locator(".person .who")).to_have_count(1)
+    page.goto(office[0])
+    shows(page, "#students tr:has-text('Absent')", "has an extension")
+
+
+def test_each_group_of_failures_takes_one_decision_by_keyboard(office, page):
+    address, out = office
+    page.goto(address)
+    shows(page, "#failures", "3 of 3 left")
+    keys(page, "g")
+    shows(page, "h1", "decode: 4 students")
+    shows(page, "#evidence .definition", "c * (n + 1)")
+    shows(page, "#evidence .example", "decode(")
+    shows(page, "#score", "0 / 4")
+    keys(page, "n", "n", "n")
+    shows(page, "#evidence .definition", "cs[i] * ns[i]")
+    keys(page, "3", "c", *"One too many.", "Enter", "k", "Enter", "a", "Enter")
+    shows(page, "#groups", "Every group is decided")
+    assert page.locator("tbody td:last-child").all_inner_texts() == ["3 / 4", "0 / 4", "4 / 4"]
+
+    # It can be overruled for one student.
+    open_student(page, address, "Long, Dot")
+    shows(page, "#decisions", "One too many.")
+    decide(page, "#override", "decode", "1", "Only for three runs")
+    shows(page, "#decisions", "overruled here")
+
+    def scores():
+        filled = column(out / "gradebook.csv", "Student", "Run-length coding (7)")
+        return [float(score) for score in list(filled.values())[1 : 1 + len(FAILING)]]
+
+    eventually(lambda: scores() == [9, 9, 9, 7, 6, 6, 6, 10, 10, 6, 6])
+    assert "One too many." in (out / "students/Al Long/report.html").read_text("utf-8")
+    eventually(lambda: "accepted as right" in (out / "index.html").read_text("utf-8"))
+
+
+def test_hidden_names_are_in_no_group(office, second_page):
+    page = second_page
+    page.goto(f"{office[0]}groups/")
+    page.click("tbody a >> nth=0")
+    shows(page, "#work", "Al Long.py")
+    page.check("#marker [name=hide]")
+    shows(page, "#work", "Answer 1")
+    assert "Long" not in page.inner_html("#view") + page.url
