@@ -2,56 +2,26 @@ grader: 1
 title: Recognising convex functions
 seed: 1
 introduction: |
-  A `Vector` is a float64 NumPy array of shape `(d,)`, also when $d = 1$, and a `Matrix` has two
-  axes. $\|x\|$ is the Euclidean norm. No function may modify its arguments.
+  `f(x)` takes one vector and returns a float, and `grad(x)` returns its gradient $\nabla f(x)$.
+  `hess(x)` returns the *Hessian*, the symmetric matrix of second partial derivatives. A *box* is
+  the set of $x$ with `lo <= x <= hi` in every coordinate.
 
-  Some arguments are functions. `f(x)` takes one vector and returns a float, and `grad(x)` returns
-  its gradient $\nabla f(x)$ as a new vector. A *budget* limits how many different points you may
-  ask them about; asking again at the same point is free.
-
-  A function is *convex* if no chord lies below it: $f(\lambda x + (1 - \lambda) y) \le \lambda f(x)
-  + (1 - \lambda) f(y)$ for all $x$, $y$ and $0 \le \lambda \le
-  1$. This is *Jensen's inequality*. A *subgradient* at $x$ is a vector $g$ with $f(y) \ge f(x) + g
-  \cdot (y - x)$ for all $y$. Where a convex function has a kink, `grad` returns one, and at a
-  minimiser it may return zero.
-
-  `hess(x)` returns the *Hessian*, the symmetric `(d, d)` matrix of second partial derivatives. A
-  symmetric matrix $H$ is *positive semidefinite* (PSD) if $v^\top H v \ge 0$ for every $v$, or
-  equally if none of its eigenvalues is negative.
-
-  *A box* is the set of $x$ with `lo <= x <= hi` in every coordinate, where $1 \le d \le 4$. It lies
-  within $[-10, 10]^d$, and its sides are at least 0.1. More than $10^{-6}$ outside it, a function
-  may be anything, even nan.
-
-  The *size* of a number is its absolute value. *Close* means that every entry is within
-  $10^{-7} \max(1, m)$ of the expected one, where $m$ is the largest size of an expected entry. A
-  *relative* error, tolerance or slack of $r$ is $r$ times the size of the number that is compared
-  with.
-
-  Rounding can tip an equality either way, so comparisons need some room. *The usual tolerance* is
-  any absolute one from $10^{-10}$ to $10^{-4}$, to which you may add a relative one of up to
-  $10^{-4}$.
-
-  Arguments are passed by position. You may return a NumPy bool, 0 or 1 for a bool, a NumPy scalar
-  for a number, nested lists for an array and a list for a tuple. The functions that you are given
-  take lists too. NumPy's warnings are not failures.
+  A function is *convex* if no chord lies below it:
+  $f(\lambda x + (1 - \lambda) y) \le \lambda f(x) + (1 - \lambda) f(y)$ for all $x$, $y$ and
+  $0 \le \lambda \le 1$. A symmetric matrix is *positive semidefinite* (PSD) if none of its
+  eigenvalues is negative.
 
 functions:
   numerical_gradient:
     signature: "(f, x: Vector) -> Vector"
     prompt: |
       Entry $i$ of the gradient is the slope of `f` along axis $i$. A *finite difference* estimates
-      it from two values, a small step $h$ along that axis: a *forward* one compares $x$ with the
-      point $h$ ahead, and a *central* one compares the points $h$ behind and $h$ ahead. Return the
-      gradient of `f` at `x`, estimated in either way.
+      it from two values of `f`, a small step $h$ apart along that axis. Return the gradient at `x`,
+      by forward or central differences with $h$ from $10^{-8}$ to $10^{-4}$.
 
       Example: `numerical_gradient(lambda x: x[0] * x[1], np.array([2.0, 3.0]))` returns
-      `[3.0, 2.0]`. Moving $x_1$ by $h$ changes `f` by $3h$.
-    promises: >
-      Each entry must be within $10^{-3}$ of the truth. $d \le 5$, and the entries of `x` are at
-      most 3 in size; some are zero. Within 0.1 of `x` in each coordinate, `f` and its partial
-      derivatives up to order 4 are at most 10 in size. Central differences are right with any
-      step from $10^{-9}$ to $10^{-2}$, and forward ones from $10^{-9}$ to $10^{-4}$.
+      `[3.0, 2.0]`.
+    promises: $d \le 5$, and `f` is smooth, with values and derivatives of moderate size.
     reference: reference.derivatives:numerical_gradient
     budget: {f: 1000}
     expect: {reference: {atol: 1e-3}}
@@ -96,15 +66,12 @@ functions:
     signature: "(f, x: Vector) -> Matrix"
     prompt: |
       Entry $(i, j)$ of the Hessian says how fast the slope along axis $i$ changes along axis $j$.
-      Return the Hessian of `f` at `x`, estimated from values of `f` by finite differences of finite
-      differences.
+      Return the Hessian of `f` at `x`, by finite differences of finite differences with a step
+      from $10^{-5}$ to $10^{-3}$.
 
       Example: `numerical_hessian(lambda x: x[0]**2 * x[1], np.array([1.0, 3.0]))` returns
-      `[[6.0, 2.0], [2.0, 0.0]]`, the derivatives of the gradient $(2 x_1 x_2, x_1^2)$.
-    promises: >
-      Each entry must be within 0.05 of the truth. `f` and `x` are as for `numerical_gradient`.
-      Central differences are right with any step from $10^{-6}$ to $10^{-2}$, and forward ones
-      from $10^{-5}$ to $10^{-3}$.
+      `[[6.0, 2.0], [2.0, 0.0]]`.
+    promises: $d \le 5$, and `f` is smooth, with values and derivatives of moderate size.
     reference: reference.derivatives:numerical_hessian
     budget: {f: 5000}
     expect: {reference: {atol: 0.05}}
@@ -149,13 +116,11 @@ functions:
   tangent:
     signature: "(f, grad, w: Vector, u: Vector) -> float"
     prompt: |
-      The plane that is *tangent* to `f` at `w` has the same value and the same gradient as `f`
-      there. Return its height at `u`, which is the first-order Taylor approximation of $f(u)$
-      around $w$.
+      The plane that is *tangent* to `f` at `w` has the same value and gradient as `f` there. Return
+      its height at `u`.
 
       Example: `tangent(lambda x: x @ x, lambda x: 2 * x, np.array([1.0]), np.array([3.0]))` returns
-      `5.0`. The line starts at 1, and rises with slope 2 over a distance of 2.
-    promises: $d \le 8$, and `f` need not be convex. Your answer must be close.
+      `5.0`: the line starts at 1, and rises with slope 2.
     reference: reference.derivatives:tangent
     require:
       - len(w) <= 8
@@ -196,22 +161,16 @@ functions:
   chord_test:
     signature: "(f, xs: Matrix, lams: Vector) -> str"
     prompt: |
-      A function is *strictly convex* if Jensen's inequality is strict whenever $x \ne y$ and
-      $0 < \lambda < 1$. Compare the chord $\lambda f(x) + (1 - \lambda) f(y)$ with
-      $f(\lambda x + (1 - \lambda) y)$, for all ordered pairs $x \ne y$ of rows of `xs` and every
-      $\lambda$ in `lams` with $0 < \lambda < 1$. Return `"neither"` if some chord lies below `f`,
-      `"strict"` if all lie above it, and `"convex"` otherwise.
+      Compare the chord $\lambda f(x) + (1 - \lambda) f(y)$ with $f(\lambda x + (1 - \lambda) y)$,
+      for all ordered pairs of different points $x$, $y$ among the rows of `xs`, and every $\lambda$
+      in `lams` with $0 < \lambda < 1$. Rows may repeat, and `lams` may hold 0 and 1.
+
+      Return `"neither"` if some chord lies below `f`, `"strict"` if all lie above it, and
+      `"convex"` otherwise. A chord within $10^{-8}$ of `f` touches it.
 
       Example: `chord_test(lambda x: abs(x[0]), np.array([[-1.0], [1.0], [2.0]]), np.array([0.5]))`
-      returns `"convex"`. No chord lies below `f`, and the one from 1 to 2 touches it.
-    promises: >
-      There are at most 12 rows and 7 weights. Rows may repeat and `lams` may hold 0 and 1, but
-      there is always a chord to try. Each is within $10^{-11}$ of `f`, or at least $10^{-3} M$ from
-      it, where $M$ is the largest size of a value of `f` involved, or 1 if that is more. Use the
-      usual tolerance.
-    erratum: >
-      Every chord touches $f$ at its ends, and a chord from a point to itself is nothing but ends.
-      Neither counts against strict convexity.
+      returns `"convex"`: the chord from 1 to 2 touches `f`.
+    promises: There is a chord to try, and each touches `f` or is at least $10^{-3}$ from it.
     reference: reference.convexity:chord_test
     require:
       - len(xs) <= 12 and len(lams) <= 7
@@ -285,21 +244,14 @@ functions:
   first_order_witness:
     signature: "(f, grad, lo: Vector, hi: Vector) -> tuple[Vector, Vector] | None"
     prompt: |
-      A differentiable function is convex exactly when it lies on or above all its tangents. Return
-      `None` if `f` is convex on the box. Otherwise prove that it is not, with a *witness*: points
-      `(x, y)` of the box with $f(y) < f(x) + \nabla f(x) \cdot (y - x)$.
+      A differentiable function is convex exactly when it lies on or above all its tangents. Try at
+      least 500 uniform random pairs of points of the box, and return a *witness* that `f` is not
+      convex there: a pair `(x, y)` with $f(y) < f(x) + \nabla f(x) \cdot (y - x) - 10^{-8}$, which
+      allows for rounding. Return `None` if there is none.
 
-      Example: for $f(x) = x^3$ on the box from $-1$ to 1, `([0.0], [-1.0])` is a witness. The
-      tangent at 0 is level at height 0, and $f(-1) = -1$.
-    promises: >
-      On the box, `f` is differentiable and at most 1000 in size; let $M$ be its largest size there,
-      or 1 if that is more. It may be affine. If it is not convex, at least 5% of uniform random
-      pairs are witnesses by more than $10^{-3} M$. So 500 pairs are enough; fewer, or a grid, carry
-      no guarantee. Use the usual tolerance. Any pair is accepted that is a witness by more than
-      $10^{-11}$ and lies within $10^{-9}$ of the box.
-    erratum: >
-      The first-order condition assumes that $f$ is differentiable. Convexity does not make it so,
-      as $|x|$ shows.
+      Example: for $f(x) = x^3$ on the box from $-1$ to 1, `([0.0], [-1.0])` is a witness.
+    promises: If `f` is not convex, at least 5% of pairs are witnesses by $10^{-3}$ or more.
+    erratum: Convexity does not make a function differentiable, as $|x|$ shows.
     reference: reference.convexity:first_order_witness
     budget: {f: 50000, grad: 50000}
     expect: {check: checks:tangent_witness}
@@ -363,22 +315,16 @@ functions:
   second_order_witness:
     signature: "(hess, lo: Vector, hi: Vector) -> tuple[Vector, Vector] | None"
     prompt: |
-      A twice differentiable function is convex exactly when its Hessian $H(x)$, which is `hess(x)`,
-      is PSD everywhere. Return `None` if the function is convex on the box. Otherwise return a
-      *witness* `(x, v)`: a point of the box, and a direction with $v^\top H(x) v < 0$.
+      A twice differentiable function is convex exactly when its Hessian $H(x)$ is PSD everywhere.
+      Try at least 500 uniform random points of the box, and return a *witness* that the function is
+      not convex there: a point and a direction `(x, v)` with $v^\top H(x) v < 0$. Return `None` if
+      there is none. An eigenvalue above $-10^{-8}$ is no witness, since it may be a rounded zero.
 
-      Example: the Hessian of $x_1 x_2$ has rows $(0, 1)$ and $(1, 0)$ everywhere. Any point of the
-      box with `v = [1.0, -1.0]` is a witness, since $v^\top H v = -2$.
+      Example: the Hessian of $x_1 x_2$ has rows $(0, 1)$ and $(1, 0)$, so any point of the box with
+      `v = [1.0, -1.0]` is a witness.
     promises: >
-      $H(x)$ is symmetric, with entries at most 1000 in size. If $f$ is convex, no eigenvalue is
-      below $-10^{-11}$, but some may be zero. If not, at least 5% of the box has an eigenvalue of
-      at most $-10^{-3} \max(1, s)$, where $s$ is the largest size of an eigenvalue. So 500 uniform
-      random points are enough; fewer, or a grid, carry no guarantee. Use the usual tolerance on the
-      eigenvalues. Any $v$ with $v^\top H(x) v < -10^{-11} v^\top v$ is accepted, at any `x` within
-      $10^{-9}$ of the box.
-    erratum: >
-      The second-order condition assumes that $f$ is twice differentiable. It asks for curvature
-      that is not negative; zero is allowed, as $x^4$ shows at 0.
+      If the function is not convex, at least 5% of the box has an eigenvalue below $-10^{-3}$. The
+      directions that show it may be rare.
     reference: reference.convexity:second_order_witness
     budget: {hess: 50000}
     expect: {check: checks:curvature_witness}
@@ -452,15 +398,12 @@ functions:
     prompt: |
       A sum of convex functions is convex, and so is the largest of several. Each of `groups` is a
       list of pairs `(f, grad)`. Add up the `f` of each group, and let $h$ be the largest of those
-      sums. Return $h(x)$ and a subgradient of $h$ at `x`.
+      sums; several may tie. Return $h(x)$ and any *subgradient* there: a vector $g$ with
+      $h(y) \ge h(x) + g \cdot (y - x)$ for all $y$. Both must be right to seven digits.
 
-      Example: with one group $x^2 + x$ and another $5 - x$, the sums at $x = 2$ are 6 and 3. The
-      answer is `(6.0, [5.0])`, the value and the slope of the first.
-    promises: >
-      There are 1 to 5 groups of 1 to 5 convex differentiable terms. A term may be listed more than
-      once, and counts each time. The sums are at most 1000 in size. Each ties with the largest, to
-      $10^{-11}$, or is at least $10^{-3} \max(1, |h(x)|)$ below it. The value must be close, and
-      the vector close to some subgradient.
+      Example: with one group $x^2 + x$ and another $5 - x$, the answer at $x = 2$ is
+      `(6.0, [5.0])`.
+    promises: No list is empty, and every `f` is convex and differentiable.
     reference: reference.properties:max_of_sums
     expect: {check: checks:value_and_subgradient}
     require:
@@ -528,20 +471,14 @@ functions:
     signature: >-
       (slopes: Vector, offsets: Vector, g, grad_g, A: Matrix, x: Vector) -> tuple[float, Vector, bool]
     prompt: |
-      If $g$ is convex, so is $g(Ax)$. So is $\varphi(g(Ax))$, if $\varphi$ is convex and
-      *non-decreasing*: if it never falls, anywhere on the real line.
-
-      Let $\varphi(u)$ be the largest of `slopes[k] * u + offsets[k]`, and $h(x) = \varphi(g(Ax))$.
-      Return $h(x)$, the gradient of $h$ at `x`, and whether $\varphi$ is non-decreasing, so that
-      these rules prove $h$ convex.
+      If $g$ is convex, so is $h(x) = \varphi(g(Ax))$, provided that $\varphi$ is convex and
+      *non-decreasing*: it never falls, anywhere on the real line. Let $\varphi(u)$ be the largest
+      of `slopes[k] * u + offsets[k]`. Return $h(x)$, the gradient of $h$ at `x`, and whether
+      $\varphi$ is non-decreasing. `A` need not be square.
 
       Example: `compose(np.array([-1.0, 2.0]), np.zeros(2), lambda z: z @ z, lambda z: 2 * z,
-      np.array([[3.0]]), np.array([1.0]))` returns `(18.0, [36.0], False)`. Here $h(x) = 2 (3x)^2$,
-      and $\varphi$ falls to the left of 0.
-    promises: >
-      `g` is convex and differentiable. `A` has shape `(m, d)` with $m, d \le 6$, and need not be
-      square. At $g(Ax)$ one piece of $\varphi$ leads the others by at least $10^{-3}$. Each slope
-      is exactly 0, or at least 0.01 in size. The value and the gradient must be close.
+      np.array([[3.0]]), np.array([1.0]))` returns `(18.0, [36.0], False)`.
+    promises: At $g(Ax)$, one piece of $\varphi$ is clearly the largest.
     reference: reference.properties:compose
     require:
       - max(A.shape) <= 6 and all(slope == 0 or abs(slope) >= 0.01 for slope in slopes)
@@ -600,21 +537,15 @@ functions:
   partial_min:
     signature: "(Q: Matrix, k: int) -> tuple[Matrix, bool]"
     prompt: |
-      A function of $x$ and $y$ is *jointly convex* if it is convex in the combined vector
-      $z = (x, y)$. Its minimum over $y$, where that is finite, is then convex in $x$.
+      Let $f(z) = z^\top Q z$ with $z = (x, y)$, where $x$ is the first `k` entries. Return the
+      symmetric `(k, k)` matrix $S$ with $\min_y f(x, y) = x^\top S x$, and whether $f$ is *jointly
+      convex*, that is, convex in $z$. $Q$ may be singular, so take an eigenvalue within $10^{-8}$
+      of zero for zero.
 
-      Let $f(z) = z^\top Q z$, where $x$ is the first `k` entries of $z$. Return the symmetric
-      `(k, k)` matrix $S$ with $\min_y f(x, y) = x^\top S x$, and whether $f$ is jointly convex.
-
-      Example: `partial_min(np.array([[1.0, -2.0], [-2.0, 1.0]]), 1)` returns `([[-3.0]], False)`.
-      The function $x^2 - 4xy + y^2$ is least at $y = 2x$, where it is $-3x^2$.
-    promises: >
-      $Q$ is exactly symmetric, with $k < n \le 6$ rows and entries at most 10 in size. Its block
-      for $y$ has eigenvalues of at least 0.1. $Q$ may be singular. If it is not PSD, it has an
-      eigenvalue of at most $-10^{-3} \max(1, s)$, where $s$ is the largest size of an eigenvalue.
-      Use the usual tolerance on eigenvalues. $S$ must be close.
-    erratum: >
-      Being convex in $x$ and in $y$, one at a time, is not enough for joint convexity.
+      Example: `partial_min(np.array([[1.0, -2.0], [-2.0, 1.0]]), 1)` returns `([[-3.0]], False)`:
+      $x^2 - 4xy + y^2$ is least at $y = 2x$.
+    promises: $Q$ is symmetric, and its block for $y$ is positive definite.
+    erratum: Being convex in $x$ and in $y$, one at a time, is not enough.
     reference: reference.properties:partial_min
     require:
       - 1 <= k < len(Q) <= 6 and abs(Q).max() <= 10 and (Q == Q.T).all()

@@ -2,58 +2,22 @@ grader: 1
 title: Lipschitz, smooth and strongly convex functions
 seed: 1
 introduction: |
-  A `Vector` is a float64 NumPy array of shape `(d,)`, also when $d = 1$, and a `Matrix` has two
-  axes. $\|x\|$ is the Euclidean norm. No function may modify its arguments.
-
-  Some arguments are functions. `f(x)` takes one vector and returns a float, and `grad(x)` returns
-  its gradient $\nabla f(x)$ as a new vector. A *budget* limits how many different points you may
-  ask them about; asking again at the same point is free.
-
-  `hess(x)` returns the *Hessian*, the symmetric `(d, d)` matrix of second partial derivatives. A
-  symmetric matrix $H$ is *positive semidefinite* (PSD) if $v^\top H v \ge 0$ for every $v$, or
-  equally if none of its eigenvalues is negative.
-
-  Three inequalities limit how steep and how curved a function is. Each must hold for all $x$ and
-  $y$. The function is *$L$-Lipschitz* if $|f(x) - f(y)| \le L \|x - y\|$. It is *$L$-smooth* if
-  $\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|$. It is *$\alpha$-strongly convex* if $f(y) \ge
-  f(x) + \nabla f(x) \cdot (y - x) + \frac{\alpha}{2} \|y -
-  x\|^2$, and *convex* if that holds with $\alpha = 0$. We write $x^*$ for its minimiser.
-
-  *A box* is the set of $x$ with `lo <= x <= hi` in every coordinate, where $1 \le d \le 4$. It lies
-  within $[-10, 10]^d$, and its sides are at least 0.1. More than $10^{-6}$ outside it, a function
-  may be anything, even nan.
-
-  The *size* of a number is its absolute value. *Close* means that every entry is within
-  $10^{-7} \max(1, m)$ of the expected one, where $m$ is the largest size of an expected entry. In
-  a tuple, each number is compared on its own, with its own $m$. A *relative* error, tolerance or
-  slack of $r$ is $r$ times the size of the number that is compared with.
-
-  Rounding can tip an equality either way, so comparisons need some room. *The usual tolerance* is
-  any absolute one from $10^{-10}$ to $10^{-4}$, to which you may add a relative one of up to
-  $10^{-4}$.
-
-  Arguments are passed by position. You may return a NumPy bool, 0 or 1 for a bool, a NumPy scalar
-  for a number, nested lists for an array and a list for a tuple. The functions that you are given
-  take lists too. NumPy's warnings are not failures.
+  `f(x)` takes one vector and returns a float, `grad(x)` returns its gradient $\nabla f(x)$, and
+  `hess(x)` its symmetric *Hessian*. $\|x\|$ is the Euclidean norm, and $x^*$ the minimiser. A *box*
+  is the set of $x$ with `lo <= x <= hi` in every coordinate.
 
 functions:
   steepest_slope:
     signature: "(f, xs: Matrix, p: float) -> float"
     prompt: |
-      The norm $\|v\|_p$ is the sum of the entries' sizes for $p = 1$, the Euclidean norm for
-      $p = 2$, and the largest size of an entry for $p = \infty$. Return the largest
-      $|f(x) - f(y)| / \|x - y\|_p$ over all pairs of different points $x$ and $y$ among the rows of
-      `xs`. No Lipschitz constant of `f` in that norm can be smaller.
+      The norm $\|v\|_p$ is the sum of the entries' absolute values for $p = 1$, the Euclidean norm
+      for $p = 2$, and the largest absolute value for $p = \infty$. Return the largest
+      $|f(x) - f(y)| / \|x - y\|_p$ over all pairs of different points among the rows of `xs`. Rows
+      may repeat.
 
       Example: `steepest_slope(lambda x: x[0] + x[1], np.array([[0.0, 0.0], [1.0, 3.0]]), 1)`
-      returns `1.0`. Both the change in `f` and the distance are 4.
-    promises: >
-      `p` is 1, 2 or `np.inf`. `xs` has 2 to 40 rows, which are not all equal. Two rows are
-      identical or at least 0.01 apart, and on them `f` is at most 1000 in size. Your answer must
-      be close.
-    erratum: >
-      A Lipschitz constant belongs to a norm. That of $x_1 + x_2$ is 1, $\sqrt{2}$ or 2, as $p$ is
-      1, 2 or $\infty$.
+      returns `1.0`.
+    promises: "`p` is 1, 2 or `np.inf`, and some rows differ."
     reference: reference.curvature:steepest_slope
     require:
       - p in (1, 2, np.inf) and 2 <= len(xs) <= 40 and max(abs(f(x)) for x in xs) <= 1e3
@@ -101,19 +65,13 @@ functions:
   is_lipschitz:
     signature: "(f, L: float, lo: Vector, hi: Vector) -> bool"
     prompt: |
-      Return whether `f` is $L$-Lipschitz on the box, by trying $|f(x) - f(y)| \le L \|x - y\|$ on
-      random pairs of its points. `f` may have kinks, and need not be convex.
+      `f` is *$L$-Lipschitz* if $|f(x) - f(y)| \le L \|x - y\|$ for all $x$ and $y$. Return whether
+      that holds on the box, by trying at least 500 uniform random pairs of its points. Allow no
+      more than $10^{-4}$ for rounding.
 
       Example: `is_lipschitz(lambda x: x[0]**2, 3.0, np.array([0.0]), np.array([5.0]))` returns
-      `False`. From 4 to 5, `f` changes by 9, and $L$ allows 3.
-    promises: &box_promises >
-      The constant lies between 0.1 and 100. On the box, `f` (for `is_smooth`, `grad`) is continuous
-      and at most 1000 in size; let $M$ be its largest size there, or 1 if that is more. If the
-      answer is True, the inequality holds with 1% to spare in the constant. If it is False, then
-      even with the constant eased by 1%, at least 5% of uniform random pairs break it by more than
-      $10^{-3} M$. So 500 pairs are enough; fewer, or a grid, carry no guarantee. Use the usual
-      tolerance. For `is_lipschitz` and `is_smooth`, you may square both sides first, and put it on
-      the squares.
+      `False`: from 4 to 5, `f` changes by 9.
+    promises: &clear_verdict The inequality holds with room to spare, or fails on at least 5% of pairs.
     reference: reference.curvature:is_lipschitz
     budget: {f: 50000}
     require:
@@ -175,19 +133,15 @@ functions:
   is_smooth:
     signature: "(grad, L: float, lo: Vector, hi: Vector) -> bool"
     prompt: |
-      Return whether $f$ is $L$-smooth on the box, by trying
-      $\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|$ on random pairs of its points. $f$ need not be
-      convex.
+      $f$ is *$L$-smooth* if $\|\nabla f(x) - \nabla f(y)\| \le L \|x - y\|$ for all $x$ and $y$.
+      Return whether that holds on the box, by trying at least 500 uniform random pairs of its
+      points. Allow no more than $10^{-4}$ for rounding.
 
       Example: `is_smooth(lambda x: 2 * x, 3.0, np.array([0.0]), np.array([5.0]))` returns `True`.
-      The gradient changes by twice the distance, and $L$ allows three times.
-
-      You may test the equivalent
-      $|(\nabla f(x) - \nabla f(y)) \cdot (x - y)| \le L \|x - y\|^2$ instead.
-    promises: *box_promises
+    promises: *clear_verdict
     erratum: >
-      Smoothness is sometimes stated as an upper bound on $f$ or on its Hessian. That agrees with
-      this definition only for convex $f$: $-x^2$ meets it with $L = 1$, and is not 1-smooth.
+      $f$ need not be convex, so an upper bound on its curvature is not enough: $-x^2$ is not
+      1-smooth.
     reference: reference.curvature:is_smooth
     budget: {grad: 50000}
     require:
@@ -249,19 +203,16 @@ functions:
   is_strongly_convex:
     signature: "(f, grad, alpha: float, lo: Vector, hi: Vector) -> bool"
     prompt: |
-      Return whether `f` is $\alpha$-strongly convex on the box, by trying $f(y) \ge f(x) + \nabla
-      f(x) \cdot (y - x) + \frac{\alpha}{2} \|y - x\|^2$ on random pairs of its points. The promises
-      hold just as well if you test $(\nabla f(x) - \nabla f(y)) \cdot (x - y) \ge \alpha \|x -
-      y\|^2$, or that no chord of $f(x) - \frac{\alpha}{2} \|x\|^2$ lies below it, either at
-      its midpoint or at a uniform random point of it.
+      `f` is *$\alpha$-strongly convex* if
+      $f(y) \ge f(x) + \nabla f(x) \cdot (y - x) + \frac{\alpha}{2} \|y - x\|^2$ for all $x$ and
+      $y$. Return whether that holds on the box, by trying at least 500 uniform random pairs of its
+      points. Allow no more than $10^{-4}$ for rounding.
 
       Example: `is_strongly_convex(lambda x: x @ x, lambda x: 2 * x, 3.0, np.array([0.0]),
-      np.array([1.0]))` returns `False`. With $x = 0$ and $y = 1$, the left side is 1 and the right
-      side 1.5.
-    promises: *box_promises
+      np.array([1.0]))` returns `False`: with $x = 0$ and $y = 1$, the sides are 1 and 1.5.
+    promises: *clear_verdict
     erratum: >
-      A gradient that changes fast, $\|\nabla f(x) - \nabla f(y)\| \ge \alpha \|x - y\|$, implies
-      strong convexity only for convex $f$: $-x^2$ meets that with $\alpha = 2$.
+      $f$ need not be convex, so a gradient that changes fast is not enough: think of $-x^2$.
     reference: reference.curvature:is_strongly_convex
     budget: {f: 50000, grad: 50000}
     require:
@@ -333,8 +284,7 @@ functions:
       the upper one $L$. Return their heights at `y`, as `(lower, upper)`.
 
       Example: `quadratic_bounds(lambda x: x @ x, lambda x: 2 * x, np.array([1.0]), np.array([3.0]),
-      1.0, 4.0)` returns `(7.0, 13.0)`. The tangent is at 5 there, and $f(y)$ is 9.
-    promises: $0 \le \alpha \le L$ and $d \le 8$. Both numbers must be close.
+      1.0, 4.0)` returns `(7.0, 13.0)`. The tangent is at 5 there.
     reference: reference.curvature:quadratic_bounds
     require:
       - 0 <= alpha <= L and len(x) <= 8
@@ -375,18 +325,12 @@ functions:
   hessian_constants:
     signature: "(hess, xs: Matrix) -> tuple[float, float]"
     prompt: |
-      The eigenvalues of a Hessian are curvatures. Strong convexity needs all of them to be at least
-      $\alpha$, and smoothness needs all to be at most $L$ in size. Return the best `(alpha, L)` for
-      the Hessians at the rows of `xs`: the smallest of all their eigenvalues, and the largest size
-      of any.
+      The eigenvalues of a Hessian are curvatures. Return the best `(alpha, L)` for the Hessians at
+      the rows of `xs`: the smallest of all their eigenvalues, which may be negative, and the
+      largest absolute value of any.
 
       Example: `hessian_constants(lambda x: np.diag([x[0], 2.0]), np.array([[-3.0, 0.0], [1.0,
-      0.0]]))` returns `(-3.0, 3.0)`. The eigenvalues are $-3$ and 2 at one row, and 1 and 2 at the
-      other.
-    promises: >
-      `xs` has 1 to 50 rows, and $d \le 8$. Each Hessian is symmetric, with entries of size at most
-      1000. `alpha` may be negative. Both numbers must be close.
-    erratum: Unless $f$ is convex, smoothness bounds the eigenvalues in size, and not only from above.
+      0.0]]))` returns `(-3.0, 3.0)`.
     reference: reference.curvature:hessian_constants
     require:
       - 1 <= len(xs) <= 50
@@ -444,14 +388,10 @@ functions:
     prompt: |
       For $f(x) = x^\top H x$, return `(alpha, L, G)`: the largest strong convexity constant, the
       smallest smoothness constant, and the smallest Lipschitz constant on the ball $\|x\| \le R$.
+      If $H$ is singular, `alpha` is 0.
 
-      Example: `quadratic_constants(np.array([[3.0]]), 10.0)` returns `(6.0, 6.0, 60.0)`. The
-      function $3x^2$ has curvature 6, and slope 60 at the edge of the ball.
-    promises: >
-      $H$ is symmetric and positive semidefinite, with at most 8 rows and entries of size at most
-      1000. If it is singular, `alpha` is 0. $R > 0$. All three numbers must be close.
-    erratum: >
-      Any smaller $\alpha$, and any larger $L$ or $G$, is valid too. Only the sharpest are wanted.
+      Example: `quadratic_constants(np.array([[3.0]]), 10.0)` returns `(6.0, 6.0, 60.0)`.
+    promises: $H$ is symmetric with no negative eigenvalue, and $R > 0$.
     reference: reference.curvature:quadratic_constants
     require:
       - R > 0 and exactly_psd(H)
@@ -495,13 +435,10 @@ functions:
       A gradient step of size $\eta$ goes from $x_0$ to $x_1 = x_0 - \eta \nabla f(x_0)$. Return the
       smallest $q$ such that $\|x_1 - x^*\| \le q \|x_0 - x^*\|$, from every start and for every
       $\alpha$-strongly convex, $L$-smooth function. The worst such function is a parabola
-      $c x^2 / 2$.
+      $c x^2 / 2$. A long step diverges, so $q$ may exceed 1.
 
-      Example: `contraction(1.0, 4.0, 0.25)` returns `0.75`. On $x^2 / 2$ the step takes 1 to 0.75,
-      and every other curvature from 1 to 4 does better.
-    promises: $0 < \alpha \le L$ and $\eta > 0$. The answer may exceed 1, and must be close.
-    erratum: >
-      Descent converges on such functions only if the step is short enough. A long one diverges.
+      Example: `contraction(1.0, 4.0, 0.25)` returns `0.75`, which $x^2 / 2$ attains.
+    promises: $0 < \alpha \le L$ and $\eta > 0$.
     reference: reference.rates:contraction
     require:
       - 0 < alpha <= L and eta > 0
@@ -546,20 +483,14 @@ functions:
   minimize_strong:
     signature: "(grad, x0: Vector, alpha: float, L: float, T: int) -> Vector"
     prompt: |
-      $f$ is $\alpha$-strongly convex and $L$-smooth. Return a point $x$ with
-      $\|x - x^*\| \le (1 - \alpha/L)^T \|x_0 - x^*\|$. Descent can find one in $T$ steps, and
-      `contraction` tells which step sizes will do. Any method that meets this bound on every such
-      function is right.
+      $f$ is $\alpha$-strongly convex and $L$-smooth, and need not be quadratic. Return a point $x$
+      with $\|x - x^*\| \le (1 - \alpha/L)^T \|x_0 - x^*\|$. Descent can find one in $T$ steps, and
+      `contraction` tells which step sizes will do. Any method is right that meets this bound on
+      every such function, within the budget.
 
-      Example: for $f(x) = x^2 / 2$ with `x0` at 8, $\alpha = 1$, $L = 2$ and $T = 3$, the bound is
-      1. Any point from $-1$ to 1 is right.
-    promises: >
-      $f$ is $\alpha$-strongly convex and $L$-smooth everywhere, and need not be quadratic.
-      $2 \le L/\alpha \le 100$, $d \le 8$ and $1 \le T \le 200$. The factor $(1 - \alpha/L)^T$ is at
-      least $10^{-6}$, and $10^{-9}$ is added to it for rounding. Passing the cases does not prove
-      that your method meets the bound.
-    erratum: >
-      The rate does not hold for every step size. On $x^2$, a step of 1 swings for ever.
+      Example: for $f(x) = x^2 / 2$ with `x0` at 8, $\alpha = 1$, $L = 2$ and $T = 3$, any point
+      from $-1$ to 1 is right.
+    promises: $2 \le L/\alpha \le 100$ and $1 \le T \le 200$.
     reference: reference.descent:minimize_strong
     budget: {grad: T + 1}
     expect:

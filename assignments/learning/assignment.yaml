@@ -2,55 +2,19 @@ grader: 1
 title: Projected descent and learning
 seed: 1
 introduction: |
-  A `Vector` is a float64 NumPy array of shape `(d,)`, also when $d = 1$, and a `Matrix` has two
-  axes. A `Trajectory` is a matrix with one point in each row, the start first. $\|x\|$ is the
-  Euclidean norm. No function may modify its arguments.
-
-  Some arguments are functions. `f(x)` takes one vector and returns a float, and `grad(x)` returns
-  its gradient $\nabla f(x)$ as a new vector. A *budget* limits how many different points you may
-  ask them about; asking again at the same point is free.
-
-  A function is *convex* if no chord lies below it: $f(\lambda x + (1 - \lambda) y) \le \lambda f(x)
-  + (1 - \lambda) f(y)$ for all $x$, $y$ and $0 \le \lambda \le
-  1$. This is *Jensen's inequality*. A *subgradient* at $x$ is a vector $g$ with $f(y) \ge f(x) + g
-  \cdot (y - x)$ for all $y$. Where a convex function has a kink, `grad` returns one, and at a
-  minimiser it may return zero.
-
-  A function is *$L$-Lipschitz* if $|f(x) - f(y)| \le L \|x - y\|$ for all $x$ and $y$, so that no
-  gradient is longer than $L$. We write $x^*$ for a minimiser, and $f^*$ for its value.
-
-  `project(x)` returns the point of a closed convex set that is nearest to `x`, however far away `x`
-  is. The start `x0` lies in that set, and no two of its points are more than $D$ apart.
-
-  A data set `X` has a row for each of at most 200 examples, and at most 10 columns; `y` has a label
-  for each row. Weights $w$ give the rows the *scores* $s = Xw$, with no intercept. A *risk* is the
-  sum of a loss over the rows, not its mean.
-
-  The *size* of a number is its absolute value. *Close* means that every entry is within
-  $10^{-7} \max(1, m)$ of the expected one, where $m$ is the largest size of an expected entry. A
-  *relative* error, tolerance or slack of $r$ is $r$ times the size of the number that is compared
-  with.
-
-  In a *stable* run the iterates stay below $10^6$ in size, and rounding does not grow along the
-  way.
-
-  Arguments are passed by position. You may return a NumPy bool, 0 or 1 for a bool, a NumPy scalar
-  for a number, nested lists for an array and a list for a tuple. The functions that you are given
-  take lists too. NumPy's warnings are not failures.
+  `f(x)` takes one vector and returns a float, and `grad(x)` returns its gradient $\nabla f(x)$, or
+  a subgradient at a kink, which may be zero. $\|x\|$ is the Euclidean norm. `project(x)` returns
+  the point of a closed convex set that is nearest to `x`.
 
 functions:
   project_box:
     signature: "(x: Vector, lo: Vector, hi: Vector) -> Vector"
     prompt: |
       To *project* $x$ on a set is to find the set's nearest point. Return the projection of `x` on
-      the box of points $z$ with `lo <= z <= hi` in every coordinate.
+      the box of points $z$ with `lo <= z <= hi` in every coordinate. A side may have length 0.
 
       Example: `project_box(np.array([-2.0, 0.5, 3.0]), np.zeros(3), np.ones(3))` returns
-      `[0.0, 0.5, 1.0]`. The middle entry is already in its range.
-    promises: >
-      $1 \le d \le 50$. The bounds are finite and $lo \le hi$; in some coordinates they may be
-      equal. Entries of the arguments are at most $10^7 \max(1, m)$ in size, where $m$ is the largest
-      size of an entry of the answer. Your answer must be close.
+      `[0.0, 0.5, 1.0]`.
     reference: reference.projections:project_box
     require:
       - len(x) <= 50 and (lo <= hi).all()
@@ -96,13 +60,10 @@ functions:
   project_ball:
     signature: "(x: Vector, center: Vector, r: float) -> Vector"
     prompt: |
-      Return the point nearest to `x` in the solid ball of points $z$ within `r` of `center`.
+      Return the point nearest to `x` in the solid ball of points within $r > 0$ of `center`. `x`
+      may lie inside the ball, even at its centre.
 
       Example: `project_ball(np.array([7.0, 9.0]), np.array([1.0, 1.0]), 5.0)` returns `[4.0, 5.0]`.
-      The point is 10 from the centre, so the answer lies halfway to it.
-    promises: >
-      $1 \le d \le 50$ and $r > 0$. The point may lie inside the ball, and may be its centre. Your
-      answer must be close.
     reference: reference.projections:project_ball
     require:
       - len(x) <= 50 and r > 0
@@ -154,14 +115,11 @@ functions:
     signature: "(x: Vector) -> Vector"
     prompt: |
       The *simplex* is the set of vectors whose entries are at least 0 and add up to 1. Return its
-      nearest point to `x`.
+      nearest point to `x`. An exact method is right, and so are 40 bisections.
 
       Example: `project_simplex(np.array([1.0, -3.0, 1.5]))` returns `[0.25, 0.0, 0.75]`. The
       entries that stay positive have both moved down by 0.75.
-    promises: >
-      $1 \le d \le 50$, and the entries are at most 100 in size. Some may be equal, and all may be
-      negative. Each entry of your answer must be within $10^{-6}$, so an exact method is right and
-      so are 40 bisections.
+    promises: $d \le 50$, and the entries lie between $-100$ and 100.
     reference: reference.projections:project_simplex
     expect: {reference: {atol: 1e-6}}
     require:
@@ -219,25 +177,18 @@ functions:
   minimize_on:
     signature: "(f, grad, project, x0: Vector, D: float, L: float, T: int) -> Vector"
     prompt: |
-      *Projected descent* steps against the gradient, and then projects back on the set:
-      $x_{t+1} = \mathrm{project}(x_t - \eta \nabla f(x_t))$. Let $f^*$ be the least value on the
-      set of `f`, which is convex and $L$-Lipschitz. The mean of $f(x_t) - f^*$ over
-      $t = 0, \dots, T - 1$ is called the *mean regret*, and is at most
-      $\frac{D^2}{2 \eta T} + \frac{\eta L^2}{2}$.
+      *Projected descent* takes the steps $x_{t+1} = \mathrm{project}(x_t - \eta \nabla f(x_t))$
+      from `x0`, in a set of diameter at most $D$. `f` is convex, no gradient is longer than $L$,
+      and $f^*$ is its least value on the set. The mean of $f(x_t) - f^*$ over $t = 0, \dots, T - 1$
+      is then at most $\frac{D^2}{2 \eta T} + \frac{\eta L^2}{2}$.
 
-      Return a point $x$ of the set with $f(x) - f^* \le LD/\sqrt{T}$. Any method that meets this
-      bound on every such problem is right.
+      Return a point $x$ of the set with $f(x) - f^* \le LD/\sqrt{T}$. Any method is right that
+      meets this bound on every such problem, within the budget.
 
-      Example: for $f(x) = |x|$ on the set from 1 to 3, with $D = 2$, $L = 1$ and $T = 4$, the bound
-      is 1 and $f^* = 1$. Any point from 1 to 2 is right.
-    promises: >
-      `f` is convex and $L$-Lipschitz everywhere, and may be lower outside the set. $D$ and $L$ may
-      be any positive numbers. $4 \le T \le 400$ and $d \le 64$. The bound gets a relative slack of
-      $10^{-6}$, and $x$ may lie within $10^{-9} \max(1, \|x\|)$ of the set. Passing the cases does
-      not prove that your method meets the bound.
-    erratum: >
-      The last iterate can miss the bound: look at which quantity the mean regret controls. The
-      shrinking steps of `decaying_gd` have a larger bound, and can miss this one too.
+      Example: for $f(x) = |x|$ on the set from 1 to 3, with $D = 2$, $L = 1$ and $T = 4$, any point
+      from 1 to 2 is right.
+    promises: "`x0` is in the set, and $4 \\le T \\le 400$."
+    erratum: The last iterate can miss the bound, and so can the shrinking steps of `decaying_gd`.
     reference: reference.descent:minimize_on
     facts: {tuned_step: D / (L * sqrt(T))}
     budget: {grad: T + 1, f: 2 * T + 4}
@@ -310,20 +261,15 @@ functions:
   decaying_gd:
     signature: "(grad, project, x0: Vector, D: float, L: float, T: int) -> Trajectory"
     prompt: |
-      Steps that shrink suit a run whose length is not known in advance. Take the steps $x_t =
-      \mathrm{project}(x_{t-1} - \frac{c}{\sqrt{t}} \nabla f(x_{t-1}))$ for $t = 1, \dots,
-      T$, and return the array of shape `(T + 1, d)` whose rows are $x_0, \dots,
-      x_T$. For convex $f$, the mean of $f(x_t) - f^*$ over $x_0, \dots,
-      x_{T-1}$ is at most $(\frac{D^2}{2c} + c L^2) / \sqrt{T}$. Use the $c$ that makes this
-      smallest.
+      Steps that shrink suit a run of unknown length. Take the steps
+      $x_t = \mathrm{project}(x_{t-1} - \frac{c}{\sqrt{t}} \nabla f(x_{t-1}))$ for
+      $t = 1, \dots, T$, and return the array of shape `(T + 1, d)` whose rows are
+      $x_0, \dots, x_T$; $T$ may be 0. The mean of $f(x_t) - f^*$ is then at most
+      $(\frac{D^2}{2c} + c L^2) / \sqrt{T}$. Use the $c$ that makes this smallest.
 
       Example: `decaying_gd(lambda x: np.ones(1), lambda x: np.clip(x, 0, 1), np.array([1.0]), 1.0,
-      1.0, 2)` returns `[[1.0], [0.293], [0.0]]`, to three decimals. The second step would end at
-      $-0.207$, and is projected back.
-    promises: >
-      $0 \le T \le 200$ and $1 \le d \le 8$. On the set, gradients have norm at most $L$. The run is
-      stable, and your answer must be close.
-    erratum: Steps are counted from $t = 1$, since $1/\sqrt{t}$ is infinite at 0. The bound needs a bounded set.
+      1.0, 2)` returns `[[1.0], [0.293], [0.0]]`, to three decimals.
+    promises: "`x0` is in the set, and $D$ and $L$ are positive."
     reference: reference.descent:decaying_gd
     budget: {grad: T + 1}
     plot: path
@@ -379,18 +325,13 @@ functions:
     signature: "(grad, x0: Vector, eta: float, tol: float, max_steps: int) -> tuple[Vector, int]"
     prompt: |
       Run gradient descent, $x_{t+1} = x_t - \eta \nabla f(x_t)$, and return $(x_t, t)$ for the
-      first $t \ge 0$ at which the gradient's norm is at most `tol`. If there is none up to
-      `max_steps`, return the pair for $t$ = `max_steps`.
+      first $t \ge 0$ with $\|\nabla f(x_t)\| \le$ `tol`. If there is none up to `max_steps`, which
+      may be 0, return the pair for $t$ = `max_steps`.
 
       Example: `descend_until(lambda x: x, np.array([8.0]), 0.5, 1.5, 100)` returns `([1.0], 3)`.
       The gradients are 8, 4, 2 and 1.
-    promises: >
-      `max_steps` is from 0 to 1000, and `tol` is at least $10^{-4}$. The run is stable, and no
-      gradient's norm is within 0.1% of `tol`. $f$ may have kinks, and need not be convex. Your
-      point must be close, and your $t$ exact.
-    erratum: >
-      A small gradient does not make the error small. For convex $f$ the error is at most the
-      gradient's norm times the distance to a minimiser; for other $f$ there is no such guarantee.
+    promises: No gradient's norm is within 0.1% of `tol`.
+    erratum: A small gradient alone does not make the error small.
     reference: reference.descent:descend_until
     budget: {grad: max_steps + 1}
     expect: {check: checks:stops_on_time}
@@ -458,18 +399,18 @@ functions:
   risk:
     signature: "(w: Vector, X: Matrix, y: Vector, loss: str) -> float"
     prompt: |
-      Return the risk of the weights `w`, for the loss that `loss` names. For `"zero_one"`, count
-      the rows whose prediction differs from $y_i$, where a score $s_i \ge 0$ predicts $+1$ and
-      $s_i < 0$ predicts $-1$. For `"squared"`, add up $(s_i - y_i)^2$. For `"logistic"`, add up
-      $\log(1 + e^{-y_i s_i})$, with the natural logarithm.
+      Weights `w` give the rows of `X` the *scores* $s = Xw$, and `y` holds their labels. Return the
+      *risk*: the sum over the rows, not the mean, of the loss that `loss` names.
+
+      - `"zero_one"`: 1 if the prediction differs from $y_i$, and 0 if not. A score $s_i \ge 0$
+        predicts $+1$, and $s_i < 0$ predicts $-1$.
+      - `"squared"`: $(s_i - y_i)^2$.
+      - `"logistic"`: $\ln(1 + e^{-y_i s_i})$. This must be right even for scores in the
+        thousands, where the exponential overflows.
 
       Example: `risk(np.array([2.0]), np.array([[1.0], [-1.0]]), np.array([1.0, 1.0]), "squared")`
-      returns `10.0`. The scores are 2 and $-2$, so the errors are 1 and $-3$.
-    promises: >
-      Entries of `X` are at most 10 in size. Labels are $+1$ or $-1$, except that for `"squared"`
-      labels and scores are any numbers up to 100 in size. For `"zero_one"`, a score is at least
-      $10^{-6}$ in size unless `w` or its row is all zeros. For `"logistic"`, scores reach $10^4$
-      in size. Your answer must be close.
+      returns `10.0`.
+    promises: Labels are $+1$ or $-1$, except for `"squared"`.
     reference: reference.risks:risk
     require:
       - promises:data_in_range
@@ -582,12 +523,13 @@ functions:
   risk_gradient:
     signature: "(w: Vector, X: Matrix, y: Vector, loss: str) -> Vector"
     prompt: |
-      Return the gradient with respect to `w` of the risk that `loss` names: the sum of
-      $(s_i - y_i)^2$ for `"squared"`, or of $\log(1 + e^{-y_i s_i})$ for `"logistic"`.
+      With scores $s = Xw$, return the gradient with respect to `w` of the risk that `loss` names:
+      the sum of $(s_i - y_i)^2$ for `"squared"`, or of $\ln(1 + e^{-y_i s_i})$ for `"logistic"`.
+      This must be right even for scores in the thousands, where the exponential overflows.
 
       Example: `risk_gradient(np.array([2.0]), np.array([[1.0], [-1.0]]), np.array([1.0, 1.0]),
-      "squared")` returns `[8.0]`. The risk is $(w - 1)^2 + (w + 1)^2$, whose derivative is $4w$.
-    promises: The data are as for `risk`, so logistic scores reach $10^4$ in size. Your answer must be close.
+      "squared")` returns `[8.0]`.
+    promises: For `"logistic"`, labels are $+1$ or $-1$.
     reference: reference.risks:risk_gradient
     require:
       - promises:data_in_range
@@ -643,16 +585,13 @@ functions:
     prompt: |
       *Stochastic gradient descent* looks at a few rows of the data at a time. A *batch* `b` is an
       array of row numbers, and `grad(w, X[b], y[b])` returns the gradient *summed* over those rows.
-      For each of the $K$ batches, in order, step against the batch's *mean* gradient, times $\eta$.
-      Return the array of shape `(K + 1, d)` that holds `w0` and then the weights after each batch.
+      For each of the $K \ge 0$ batches, in order, step against the batch's *mean* gradient, times
+      $\eta$. Batches may differ in size, and a row counts as often as it is listed. Return the
+      array of shape `(K + 1, d)` that holds `w0` and then the weights after each batch.
 
       Example: `sgd(lambda w, X, y: -y @ X, np.zeros(1), np.ones((2, 1)), np.array([2.0, 4.0]),
-      [np.array([0]), np.array([0, 1])], 0.5)` returns `[[0.0], [1.0], [2.5]]`. The mean gradients
-      are $-2$ and $-3$.
-    promises: >
-      $0 \le K \le 200$. Batches are not empty, need not all have the same size, and may list a row
-      more than once, in which case it counts each time. `grad` takes any rows with their labels,
-      also one at a time. The run is stable, and your answer must be close.
+      [np.array([0]), np.array([0, 1])], 0.5)` returns `[[0.0], [1.0], [2.5]]`.
+    promises: No batch is empty.
     reference: reference.descent:sgd
     plot: path
     require:
