@@ -8,6 +8,7 @@ import tempfile
 import zipfile
 from collections.abc import Callable, Iterator
 from functools import partial
+from importlib.util import find_spec
 from itertools import count
 from pathlib import Path
 
@@ -18,6 +19,8 @@ from submissions import (
     CORE,
     EXPERIMENTS,
     LAB,
+    LIBRARY_ANSWERS,
+    LIBRARY_LAB,
     MODEL,
     PEERS,
     STARTER,
@@ -79,6 +82,30 @@ def notebooks(work: Path) -> Rows:
     yield "gradescope-utils / grader grade: worked notebooks", versus(figures, "{:.2f}x")
     clean = partial(class_seconds, write_class(work / "clean", [MODEL], CLASS_SIZE), score=100)
     yield "worked notebooks / clean files", versus(side_by_side(ours, clean), "{:.2f}x")
+    sources = [each + EXPERIMENTS for each in (*WRONG, *[MODEL] * len(WRONG))]
+    mixed = partial(class_seconds, write_class(work / "mixed", sources, CLASS_SIZE, notebooks=True))
+    figures = side_by_side(gradescope_utils(work, source), mixed)
+    yield "gradescope-utils / grader grade: half of them wrong", versus(figures, "{:.2f}x")
+
+
+def libraries(work: Path) -> Rows:
+    for name, source in LIBRARY_ANSWERS.items():
+        if not find_spec(name):
+            continue
+        (lab := work / name).mkdir()
+        (lab / "assignment.yaml").write_text(LIBRARY_LAB.format(package=name))
+        (lab / "reference.py").write_text(source)
+        seconds(["grader", "lock", "."], lab)
+        write_class(lab / "class", [source], CLASS_SIZE)
+        runs = count()
+
+        def student(lab: Path = lab, runs: Iterator[int] = runs) -> float:
+            command = ["grader", "grade", ".", "class", "--out", f"out{next(runs)}"]
+            return seconds([*command, "--jobs", str(JOBS)], lab) / CLASS_SIZE
+
+        plain = partial(seconds, ["python", "reference.py"], lab, copies=JOBS)
+        figures = side_by_side(student, plain)
+        yield f"a student of a {name} lab / python on their file", versus(figures, "{:.2f}x")
 
 
 def cases(work: Path) -> Rows:
@@ -222,6 +249,7 @@ SECTIONS = [
     classes,
     same_work,
     notebooks,
+    libraries,
     cases,
     regrade,
     marking,

@@ -85,6 +85,44 @@ for step in range(100):
     x = x - 0.01 * subgradient(A, b, x)
 print(loss(A, b, x))
 """
+# One small function, so that the time is the library's and not the student's.
+LIBRARY_LAB = """
+grader: 1
+title: A heavy library
+seed: 1
+packages: [{package}]
+functions:
+  shrink:
+    signature: "(y: float) -> float"
+    prompt: Minimise (x - y)^2 + x^2.
+    reference: reference:shrink
+    expect: {{reference: {{atol: 1.0e-4}}}}
+    tests: [{{name: any, points: 1, cases: [{{y: 1.0}}], hidden_cases: [{{y: 3.0}}]}}]
+"""
+LIBRARY_ANSWERS = {
+    "torch": """
+import torch
+
+def shrink(y):
+    x = torch.zeros((), requires_grad=True)
+    optimiser = torch.optim.SGD([x], lr=0.25)
+    ((x - y) ** 2 + x**2).backward()
+    optimiser.step()
+    return x.item()
+
+print(shrink(1.0))
+""",
+    "cvxpy": """
+import cvxpy as cp
+
+def shrink(y):
+    x = cp.Variable()
+    cp.Problem(cp.Minimize((x - y) ** 2 + x**2)).solve()
+    return float(x.value)
+
+print(shrink(1.0))
+""",
+}
 WRONG = [
     MODEL + "".join(answer(f"mistakes/{name}") for name in names)
     for names in (
