@@ -31,8 +31,11 @@ _PICTURE_OR_SOUND = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8|RIFF|II\*\0|MM\0\*|BM.{4}\0{4}|P[56]\s|ID3|OggS|fLaC|.{4}ftyp",
     re.S,
 )
-# HDF5, Parquet, Arrow, MATLAB, SQLite, NetCDF, MNIST's IDX and pickles: made for data, not files.
-_DATA = re.compile(rb"\x89HDF|PAR1|ARROW1|MATLAB|SQLite|CDF[\1\2]|\0\0[\x08-\x0e]|\x80[\2-\5]")
+# Formats that are made for data, and not for files. Only their plain text is searched.
+_DATA = re.compile(
+    rb"\x89HDF|PAR1|ARROW1|MATLAB \d|SQLite format|CDF[\1\2]|\x93NUMPY"
+    rb"|\0\0[\x08-\x0e]|\x80[\2-\5]|\xd0\xcf\x11\xe0|\0\0\0\x01Bud1"  # IDX, pickle, .xls, .DS_Store
+)
 _CONTROLS = bytes([*range(1, 9), *range(14, 27), *range(28, 32)])
 _PAGE = re.compile(r"\s*<(?:!doctype|html|\?xml)", re.I)
 _TAG = re.compile(r"<(style|script)\b.*?</\1>|<[^<>]*>", re.I | re.S)
@@ -94,8 +97,6 @@ def _members(place: str, content: bytes) -> list[tuple[str, bytes]] | None:
 
 
 def _opened(place: str, content: bytes) -> Iterator[Document]:
-    if _PICTURE_OR_SOUND.match(content):
-        return
     if content.startswith(b"%PDF"):
         yield Document(place, _pdf_text(content))
         return
@@ -107,12 +108,15 @@ def _opened(place: str, content: bytes) -> Iterator[Document]:
     # Without its zero bytes, code in UTF-16 or UTF-32 reads as it does in any other encoding.
     dense = content.replace(b"\0", b"")
     text = dense.decode("utf-8-sig", "ignore")
-    if _DATA.match(content) or content.startswith(b"\x93NUMPY"):
+    is_text = len(dense.translate(None, _CONTROLS)) >= 0.97 * len(dense)
+    if _PICTURE_OR_SOUND.match(content) and (b"\0" in content or not is_text):
+        return
+    if _DATA.match(content):
         yield Document(place, text, is_data=True)
-    elif len(dense.translate(None, _CONTROLS)) < 0.97 * len(dense):
-        yield Document(place, is_closed=True)
-    else:
+    elif is_text:
         yield from _texts(place, text.replace("\r\n", "\n"))
+    else:
+        yield Document(place, is_closed=True)
 
 
 def _texts(place: str, text: str) -> Iterator[Document]:

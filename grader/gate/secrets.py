@@ -21,6 +21,8 @@ from grader.gate.likeness import is_telling, without_comments, wording
 from grader.source.lab import Definition, Lab, assigned_names, is_marked, last_line, top_level_nodes
 from grader.source.markers import SOLUTIONS, Cell, Role
 from grader.source.placeholders import runs_of
+from grader.source.program import Source
+from grader.source.statements import statements_of
 
 # In backticks or in a sentence's own case, the words only speak of a marker.
 MARKER = re.compile(
@@ -126,9 +128,13 @@ def _last_binding(paths: Iterable[Path], name: str) -> _Code | None:
 
 @cache
 def _statements(path: Path) -> list[_Code]:
-    text = decode_source(path.read_bytes())
-    lines = text.split("\n")
-    return [_Code(node, lines) for node in top_level_nodes(ast.parse(text).body)]
+    # An alternative is written as students write, and may hold a line that is not Python.
+    statements = statements_of([Source(path.name, decode_source(path.read_bytes()))])
+    return [
+        _Code(node, each.source.text.split("\n"))
+        for each in statements
+        for node in top_level_nodes([each.node] if each.node else [])
+    ]
 
 
 def _signs_of_function(code: _Code) -> list[Sign]:

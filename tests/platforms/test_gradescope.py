@@ -21,6 +21,7 @@ functions:
     signature: "(x: float) -> float"
     prompt: Multiply x by the number in data/scale.txt.
     reference: reference:scaled
+    hints: [{name: added, say: Multiply., mistakes: [added], credit: 0.4}]
     tests:
       - {name: any, points: 10, cases: [{x: 1.0}, {x: 2.0}], hidden_cases: [{x: 3.5}, {x: 4.5}]}
   inverse:
@@ -40,6 +41,7 @@ def scale():
     with open("data/scale.txt") as file:
         return float(file.read())
 """,
+    "mistakes/scaled/added.py": "def scaled(x):\n    return 3 + x\n",
     "data/scale.txt": "3\n",
     # It divides by zero on an answer of 0, which its author did not foresee.
     "checks.py": "def is_inverse(result, x):\n    return abs(1 / result - x) < 1e-9\n",
@@ -138,3 +140,10 @@ def test_a_hidden_case_is_shown_only_once_no_work_can_earn_points(
     results, _ = submit(source, tmp_path, {"solution.py": answer}, assignment=dates)
     assert results["score"] == 20
     assert [words in json.dumps(results) for words in ("3.5", "0.618034")] == [is_shown] * 2
+
+
+def test_a_known_mistake_earns_its_credit_though_every_public_case_fails(source, tmp_path):
+    answer = RIGHT.replace("scale() * x", "x + scale()")
+    results, _ = submit(source, tmp_path, {"solution.py": answer})
+    assert results["score"] == 29 == sum(test["score"] for test in results["tests"])
+    assert "Multiply." in json.dumps(visible(results))

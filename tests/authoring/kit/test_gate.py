@@ -144,6 +144,7 @@ ANSWERS = {
     "tar.gz": gzip.compress(tarred(CODE)),
     "bz2": bz2.compress(CODE),
     "tar.xz in a zip": zipped("a", lzma.compress(tarred(CODE))),
+    "begins as a picture does": f"P5 notes\n{SHRINK}",
     "pickled": pickle.dumps({"code": SHRINK}),
 }
 

@@ -8,8 +8,10 @@ from importlib import metadata
 
 import pytest
 import yaml
+from playwright.sync_api import sync_playwright
 
 from grader.assignment.assignment import load_assignment
+from grader.authoring.handout import handout_page
 
 # What Windows lacks. It runs at start-up, and again in each worker, which skips site-packages.
 WITHOUT_UNIX = """
@@ -121,6 +123,24 @@ def test_the_handout_page_shows_its_maths_with_nothing_from_elsewhere(built_kit)
     assert "$" not in re.sub(r'(?s)<style.*?</style>|<span class="source">.*?</span>', "", page)
     assert not re.search(r"<script|<link|src=|url\(", page)
     assert set(re.findall(r'href="#(.*?)"', page)) <= set(re.findall(r'id="(.*?)"', page))
+
+
+@pytest.mark.skipif(not shutil.which("chromium"), reason="needs Chromium")
+def test_wide_formulas_fit_a_phone(own_assignment, edit):
+    wide = " + ".join(f"x_{{{n}}}" for n in range(20))
+    edit(
+        own_assignment / "assignment.yaml",
+        "title:",
+        f"introduction: So ${wide}$ is $${wide}$$\ntitle:",
+    )
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page = browser.new_page(viewport={"width": 390, "height": 800})
+        page.set_content(handout_page(load_assignment(own_assignment)))
+        assert page.evaluate("document.documentElement.scrollWidth") == 390
+        assert page.locator(".maths.display").first.evaluate(
+            "e => (e.scrollLeft = 50, e.scrollLeft)"
+        )
 
 
 def test_the_kits_wheel_asks_for_no_less_than_the_grader_does(built_kit, root):
