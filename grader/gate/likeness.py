@@ -45,8 +45,8 @@ def is_telling(text: str) -> bool:
     return has_many_terms(text) and len("".join(text.split())) >= _FEWEST_CHARACTERS
 
 
-def under_any_names(code: str, names: Collection[str]) -> re.Pattern[str]:
-    """Match the code's wording, with each of these names changed to any other throughout."""
+def under_any_names(code: str, names: Collection[str]) -> str:
+    """A pattern for the code's wording, with each of these names changed to any other."""
     parts, met = [], set()
     for token in wording(code).split():
         if token not in names:
@@ -55,7 +55,7 @@ def under_any_names(code: str, names: Collection[str]) -> re.Pattern[str]:
             parts.append(f"(?P={token})" if token in met else rf"(?P<{token}>\w+)")
             met.add(token)
     # An operator after it would make it part of another formula.
-    return re.compile(f" {' '.join(parts)} (?![-+*/@])")
+    return f" {' '.join(parts)} (?![-+*/@])"
 
 
 class Numeral(NamedTuple):

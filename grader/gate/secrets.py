@@ -21,8 +21,6 @@ from grader.gate.likeness import is_telling, without_comments, wording
 from grader.source.lab import Definition, Lab, assigned_names, is_marked, last_line, top_level_nodes
 from grader.source.markers import SOLUTIONS, Cell, Role
 from grader.source.placeholders import runs_of
-from grader.source.program import Source
-from grader.source.statements import statements_of
 
 # In backticks or in a sentence's own case, the words only speak of a marker.
 MARKER = re.compile(
@@ -128,13 +126,14 @@ def _last_binding(paths: Iterable[Path], name: str) -> _Code | None:
 
 @cache
 def _statements(path: Path) -> list[_Code]:
-    # An alternative is written as students write, and may hold a line that is not Python.
-    statements = statements_of([Source(path.name, decode_source(path.read_bytes()))])
-    return [
-        _Code(node, each.source.text.split("\n"))
-        for each in statements
-        for node in top_level_nodes([each.node] if each.node else [])
-    ]
+    text = decode_source(path.read_bytes())
+    try:
+        tree = ast.parse(text)
+    except SyntaxError:
+        # An alternative is written as students write. It is still known as a copy.
+        return []
+    lines = text.split("\n")
+    return [_Code(node, lines) for node in top_level_nodes(tree.body)]
 
 
 def _signs_of_function(code: _Code) -> list[Sign]:
@@ -164,12 +163,12 @@ def _word_for_word(pieces: list[str]) -> Sign:
 
 def _under_its_name(name: str, body: str) -> Sign:
     """Even the shortest body is no chance under the ``def`` of its own name."""
-    pattern = re.compile(rf" def {name}(?: (?!def )\S+){{0,400}}?{re.escape(wording(body))}")
+    pattern = rf" def {name}(?: (?!def )\S+){{0,400}}?{re.escape(wording(body))}"
     words = {name, *wording(body).split()}
     # Where a body does not end in `return`, any line after the starter's `def` could match it.
     can_tell = "return" in words
     return lambda each: (
-        can_tell and _has_all(each, words) and any(map(pattern.search, each.wordings))
+        can_tell and _has_all(each, words) and any(re.search(pattern, t) for t in each.wordings)
     )
 
 
@@ -189,7 +188,9 @@ def _with_other_names(node: Definition, body: str) -> Sign:
     inner = {argument.arg for part in lambdas for argument in part.args.args}
     return lambda each: (
         _has_all(each, words - parameters - stored)
-        and any(is_a_function_of_them(m) for text in each.wordings for m in pattern.finditer(text))
+        and any(
+            is_a_function_of_them(m) for text in each.wordings for m in re.finditer(pattern, text)
+        )
     )
 
 
