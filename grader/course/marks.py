@@ -88,7 +88,6 @@ class Marking:
     def __init__(self, directory: Path) -> None:
         self._results = Results(directory)
         self._results.course()
-        self.memory = self._results.memory
 
     @property
     def spec(self) -> Spec:
@@ -160,15 +159,9 @@ class Marking:
         """Return a student's own rulings that count."""
         return self._log().of(self._student(folder))
 
-    def rulings(self, folder: str) -> dict[str, Ruling]:
-        return {ruling.column: ruling for ruling in self.standing(folder)}
-
     def ruling(self, folder: str, column: str) -> Ruling | None:
         column = _column(column, self._results.course().spec)
         return self._log().counting(Ruling(column, student=folder))
-
-    def history(self, folder: str) -> list[Ruling]:
-        return [entry for entry in self._log().entries if entry.student == folder]
 
     def rubric(self, question: str) -> dict[str, float]:
         return _question(question, self.spec).rubric

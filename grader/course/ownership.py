@@ -28,6 +28,7 @@ from grader.course.record.results import (
     read,
 )
 from grader.errors import UserError
+from grader.gate.leaks import leaks_in_feedback
 from grader.submission.student import Student
 
 CHANGES = "changes.csv"
@@ -43,6 +44,7 @@ def open_course(results: Results, assignment: Assignment, *, confined: bool) -> 
         cases={name: _cases_digest(assignment, name) for name in spec.functions},
         grader=_grader_digest(confined=confined),
         students=[],
+        leaks=leaks_in_feedback(assignment),
     )
     with suppress(Damaged), results.lock():
         if last := results.read_twin(CLASS, Course):

@@ -133,7 +133,8 @@ def test_points_add_up_and_each_is_withdrawn_alone(course):
     assert moved(course) == {"ada": -3}
     reasons = ("Banned library", "Neat", "Erratum", "Copied")
     assert [each in course.feedback()["ada.html"] for each in reasons] == [True, True, False, False]
-    assert [each.number for each in marking.history("ada")] == [0, -5, 3, -10, 2, None, None]
+    logged = [each.get("number") for each in entries(course) if each["student"] == "ada"]
+    assert logged == [0, -5, 3, -10, 2, None, None]
 
 
 def test_two_copies_of_a_folder_agree_once_they_have_each_others_sheets(course, copy_course):

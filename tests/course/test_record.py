@@ -239,3 +239,21 @@ def test_feedback_does_not_tell_whether_a_secret_value_is_right(week_course, sec
     assert right.replace("0.25", "0.75").replace("right", "wrong") == wrong.replace(
         "right", "wrong"
     )
+
+
+def test_no_feedback_goes_out_while_a_hint_holds_a_secret_value(week_course, week):
+    course = week_course
+    (course.assignment / "values.py").write_text("gamma = 0.2537194816\n")
+    course.edit(
+        "functions:",
+        "variables:\n  gamma: {type: float, points: 5, prompt: Guess., reference: 'values:gamma', "
+        "secret: true}\nfunctions:",
+    )
+    assert CliRunner().invoke(main, ["lock", str(course.assignment)]).exit_code == 0
+    course.hand_in({"ada.py": week.right})
+    regrade(course, course.submissions)
+    course.edit("beyond delta?", "beyond delta, say at 0.2537194816?")
+    assert "There is no feedback.zip" in regrade(course)
+    assert not (course.out / "feedback.zip").exists()
+    regrade(course, "--reveal")
+    assert list(course.feedback()) == ["ada.html"]

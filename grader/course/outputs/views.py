@@ -189,6 +189,10 @@ class Views:
         return name
 
     def _zip_feedback(self, rows: Sequence[tuple[Student, Row]], notices: Notices) -> None:
+        if self.course.leaks and not (self._reveals or self.course.reveal):
+            (self._results.out / FEEDBACK).unlink(missing_ok=True)
+            notices.warnings += [f"There is no {FEEDBACK}. {leak}" for leak in self.course.leaks]
+            return
         left_out, skipped = [], []
         with (
             replacing(self._results.out / FEEDBACK) as stream,

@@ -64,6 +64,8 @@ class Course(Struct, frozen=True, kw_only=True):
     students: list[Student]
     gradebook: GradebookChoice | None = None
     reveal: bool = False
+    # Where the staff's own hints or cases would give a secret away in feedback, a sentence each.
+    leaks: list[str] = []
 
 
 class KeptFile(Struct, frozen=True):
