@@ -10,7 +10,7 @@ from grader.assignment.case import Case
 from grader.assignment.spec import Test
 from grader.cases.drawing.edges import EDGES
 from grader.cases.drawing.entries import Draw, Entry, in_turn
-from grader.cases.faults import Fault, GuessFault
+from grader.cases.faults import Fault, GuessFault, MutantFault
 from grader.cases.guesses import Guesser
 from grader.cases.running import watch
 from grader.cases.search import Candidate, Search, Trial, search_seed
@@ -21,9 +21,10 @@ _PUBLIC_EDGES, _MORE_AN_ARGUMENT, _MOST_PUBLIC_EDGES, _HIDDEN_EDGES = 28, 12, 60
 _PUBLIC_STEPS, _HIDDEN_STEPS, _GREATEST_STEPS = 4000, 1000, 50_000
 # The steps of one search through a function's draws, and of shrinking one of them.
 _SEARCH_STEPS, _SHRINK_STEPS = 400_000, 20_000
-_SHRINK_TRIALS = 60
+# A case of so few numbers is read at a glance, and is not worth shrinking for a mutant.
+_SHRINK_TRIALS, _FEW_NUMBERS = 40, 12
 # A fault that so many unfair draws of one test have exposed is left alone there.
-_MOST_UNFAIR = 12
+_MOST_UNFAIR = 40
 _SHUFFLES, _MOST_AGAINST_GUESSES = 30, 8
 _GREATEST, _LEAST, _SEVERAL = "greatest", "least", "several"
 
@@ -158,6 +159,9 @@ class Cover:
         entry, timeouts = candidate.draw.entry, watch.timeouts
         if not entry.moves and not entry.strategies:
             return candidate  # The simplest numbers are zeros, an edge that `vary: []` rules out.
+
+        if candidate.numbers <= _FEW_NUMBERS and all(isinstance(f, MutantFault) for f in faults):
+            return candidate
 
         def failing(draw: Draw) -> Candidate | None:
             if watch.timeouts > timeouts:

@@ -22,7 +22,7 @@ from grader.judge.returned import as_kind
 from grader.problems.oracle import Oracle
 
 # Draws for one function, but no fewer for a test.
-_DRAWS, _FEWEST_DRAWS_A_TEST = 700, 250
+_DRAWS, _FEWEST_DRAWS_A_TEST = 500, 250
 # Where nothing is moved, a test shows what it has sooner, and so does each of its strategies.
 _DRAWS_UNMOVED, _DRAWS_AS_BUILT = 100, 30
 # The reference is taken to be stuck past so many steps: on an ordinary draw, and on a moved one.
@@ -41,10 +41,14 @@ class Trial:
     @cached_property
     def length(self) -> int:
         """About how long a call takes, in plain steps. One that calls an oracle is several."""
-        parts = leaves(self.case.values)
-        has_oracles = any(isinstance(part, Oracle) for part in parts)
-        numbers = sum(part.size for part in parts if isinstance(part, np.ndarray))
-        return 6 + self.steps * (8 if has_oracles or self.expect.call else 1) + numbers // 200
+        has_oracles = any(isinstance(part, Oracle) for part in leaves(self.case.values))
+        return 6 + self.steps * (8 if has_oracles or self.expect.call else 1) + self.numbers // 200
+
+    @cached_property
+    def numbers(self) -> int:
+        """How many there are to read. A character counts as one, in a text or an oracle."""
+        texts = (p.source if isinstance(p, Oracle) else p for p in leaves(self.case.values))
+        return sum(len(part) if isinstance(part, str) else np.size(part) for part in texts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +118,7 @@ class Search:
         """Return None if the draw is plainly unfair, or the reference has no answer to it."""
         maker, entry = self.maker, draw.entry
         try:
-            if maker.scale_fault(entry, draw.values):
+            if draw.is_as_built and maker.scale_fault(entry, draw.values):
                 return None
             case = maker.bare(draw.values, self.task.spec.expect_of(entry.test))
             # What a strategy builds seldom breaks a promise, and those can be dear to measure.

@@ -36,7 +36,7 @@ SETTINGS = ("public", "hidden", "where", "vary", "keep", "exact", "any_scale")
 
 # A search's draws take these sizes in turn, and each is then moved so many times over.
 _SIZES: tuple[Sizes, ...] = ("small", "greatest", "least", "any", "small", "any", "small", "any")
-_MOVES = (0, 1, 1, 2, 1, 3)
+_MOVES = (0, 1, 1, 2, 1, 1, 3, 1, 2)
 # The limit of a value that `vary` names without one.
 _VARIED_SIZE = 1000
 # After so many draws in a row whose ranges leave no value, an entry is taken to have none.
