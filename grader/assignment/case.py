@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignment.foreign import Foreign, Labelled, plain
 from grader.errors import UserError
 from grader.problems.oracle import Oracle, oracle
 
@@ -18,7 +19,7 @@ from grader.problems.oracle import Oracle, oracle
 _INLINE_ENTRIES = 16
 # Arrays with more entries than this stay binary, in a file of their own.
 STORED_APART = 10_000
-_DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1"}
+_DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1", "c": "<c16"}
 
 # By digest: an array's bytes in Base64, or a large array itself.
 Pool = dict[str, Any]
@@ -37,6 +38,17 @@ class Case:
     @property
     def seed(self) -> int:
         return int(self.id[1:], 16)
+
+    @cached_property
+    def plain_values(self) -> dict[str, Any]:
+        """The values as checks see them, with a tensor as an array."""
+        return {name: plain(value) for name, value in self.values.items()}
+
+    @cached_property
+    def epsilon(self) -> float:
+        """The machine epsilon of its least precise argument, or 0 if none is another library's."""
+        foreign = (value for value in self.values.values() if isinstance(value, Foreign))
+        return max((value.epsilon for value in foreign), default=0.0)
 
     @cached_property
     def size(self) -> int:
@@ -61,7 +73,7 @@ def make_case(values: dict[str, Any], expected: Any = None) -> Case:
     stored = encode(values, pool)
     # The letter keeps YAML from reading an id such as 123e4567 as a number.
     return Case(
-        f"c{digest(stored)[:7]}", decode(stored, pool), decode(encode(expected, pool), pool)
+        f"c{digest(stored)[:7]}", decode(stored, pool), decode(encode(plain(expected), pool), pool)
     )
 
 
@@ -70,6 +82,10 @@ def encode(value: Any, pool: Pool) -> Any:
         value = value.item()
     if value is None or isinstance(value, bool | int | float | str):
         return value
+    if isinstance(value, complex):
+        return {"complex": [value.real, value.imag]}
+    if isinstance(value, Labelled):
+        return {"labelled": encode(dict(value), pool)}
     if isinstance(value, list):
         return [encode(item, pool) for item in value]
     if isinstance(value, tuple):
@@ -80,7 +96,7 @@ def encode(value: Any, pool: Pool) -> Any:
         # A case's own arrays are read-only, and so can be shared.
         array = value.astype(_DTYPES[value.dtype.kind], order="C", copy=value.flags.writeable)
         head = {"array": array.dtype.str, "shape": list(array.shape)}
-        if array.size <= _INLINE_ENTRIES:
+        if array.size <= _INLINE_ENTRIES and array.dtype.kind != "c":
             return {**head, "entries": array.ravel().tolist()}
         if array.size > STORED_APART:
             pool[key := array_key(array)] = array
@@ -99,9 +115,11 @@ def encode(value: Any, pool: Pool) -> Any:
             "shape": list(value.shape),
             "scalar": value.scalar,
         }
+    if foreign := value if isinstance(value, Foreign) else Foreign.of(value):
+        return {"foreign": encode([foreign.kind, foreign.data, foreign.options], pool)}
     raise UserError(
         f"a case cannot hold a {type(value).__name__}: use numbers, strings, lists, tuples, "
-        "dictionaries, numeric arrays and functions"
+        "dictionaries, numeric arrays, tensors, pandas tables and functions"
     )
 
 
@@ -114,6 +132,12 @@ def decode(data: Any, pool: Pool) -> Any:
         return tuple(decode(data["tuple"], pool))
     if "dict" in data:
         return dict(decode(data["dict"], pool))
+    if "complex" in data:
+        return complex(*data["complex"])
+    if "labelled" in data:
+        return Labelled(decode(data["labelled"], pool))
+    if "foreign" in data:
+        return Foreign(*decode(data["foreign"], pool))
     if "array" in data:
         if "apart" in data:
             array = pool[data["apart"]]

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.case import Case
+from grader.assignment.foreign import Labelled
 from grader.assignment.spec import Expect
 from grader.judge.attempt import Attempt, CheckRaised, Task, attempt, judge_outcome
 from grader.judge.returned import Wrong
@@ -104,7 +105,8 @@ def trying() -> Iterator[None]:
 def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
     """Return nested lists, tuples and dictionaries with each thing in them changed."""
     if isinstance(value, dict):
-        return {key: mapped(item, change) for key, item in value.items()}
+        entries = {key: mapped(item, change) for key, item in value.items()}
+        return Labelled(entries) if isinstance(value, Labelled) else entries
     if isinstance(value, list | tuple):
         items = [mapped(item, change) for item in value]
         return items if isinstance(value, list) else tuple(items)
