@@ -11,10 +11,11 @@ import numpy as np
 
 from grader.assignment.call import VALUE_OF, AuthorsCall, load_call
 from grader.assignment.case import Case
+from grader.assignment.foreign import Foreign, plain
 from grader.assignment.modules import Modules
 from grader.assignment.spec import TYPE_ONLY, Expect, Function, Signature, parse_signature
 from grader.errors import GraderFault
-from grader.judge.checks import check, evaluate
+from grader.judge.checks import at_precision, check, evaluate
 from grader.judge.returned import Wrong, as_kind
 from grader.problems.oracle import Oracle
 from grader.sandbox import connection
@@ -97,8 +98,8 @@ class Task:
         arguments = [_own_copy(case.values[name]) for name in by_position]
         keywords = {name: _own_copy(case.values[name]) for name in by_keyword}
         if call := self.authors_call(expect):
-            return call.function(**{call.subject: subject}, **keywords)
-        return subject(*arguments, **keywords)
+            return plain(call.function(**{call.subject: subject}, **keywords))
+        return plain(subject(*arguments, **keywords))
 
 
 @dataclass
@@ -129,7 +130,7 @@ class Attempt:
         """The names that checks and symptoms can use."""
         raised = self.outcome if isinstance(self.outcome, Raised) else None
         return {
-            **self.case.values,
+            **self.case.plain_values,
             "result": self.result,
             "expected": self.case.expected,
             "trace": SimpleNamespace(**self.traces),
@@ -214,7 +215,7 @@ def judge_outcome(task: Task, made: Attempt, outcome: Outcome) -> None:
     if TYPE_ONLY in made.case.values:
         return
     try:
-        check(made.expect, made.scope, returns, task.modules)
+        check(at_precision(made.expect, made.case.epsilon), made.scope, returns, task.modules)
     except Wrong:
         raise
     except Exception as error:
@@ -231,7 +232,7 @@ def modified_names(task: Task, made: Attempt) -> list[str]:
 
 def _budget(task: Task, name: str, case: Case) -> int:
     rule = task.spec.budget.get(name)
-    return DEFAULT_BUDGET if rule is None else int(evaluate(rule, case.values, task.modules))
+    return DEFAULT_BUDGET if rule is None else int(evaluate(rule, case.plain_values, task.modules))
 
 
 def _with_oracles(value: Any, place: str, change: Callable[[Oracle, str], Any]) -> Any:
@@ -252,6 +253,8 @@ def _own_copy(value: Any) -> Any:
     """Far quicker than ``deepcopy``, and locking makes very many."""
     if isinstance(value, np.ndarray):
         return value.copy()
+    if isinstance(value, Foreign):
+        return value.build()
     if isinstance(value, list | tuple):
         return type(value)(map(_own_copy, value))
     if isinstance(value, dict):

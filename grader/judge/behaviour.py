@@ -189,7 +189,8 @@ class Behaviour:
 
     def _arguments(self, made: Attempt) -> dict[str, Any]:
         parameters = self._task.parameters(made.expect)
-        return {name: made.case.values[name] for name in parameters if name in made.case.values}
+        values = made.case.plain_values
+        return {name: values[name] for name in parameters if name in values}
 
     def _is_constant(self, returned: Sequence[Attempt]) -> bool:
         """Zeros of whatever shape are a constant too. A variable has just one value."""

@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from msgspec.structs import replace
 
+from grader.assignment.foreign import Labelled
 from grader.assignment.modules import Modules
 from grader.assignment.spec import PYTHON_NAME, Closeness, Expect
 from grader.judge.relations import equivalents
@@ -57,6 +58,13 @@ def compare(
 ) -> None:
     if closeness.up_to:
         _compare_up_to(result, expected, closeness, closeness.up_to)
+    elif isinstance(expected, Labelled):
+        if not isinstance(result, Labelled) or result.kind != expected.kind:
+            raise Wrong(f"{what} should be a {expected.kind}", yours=show(result)).of_kind("type")
+        for part, right in expected.items():
+            compare(result[part], right, closeness, what=f"{what}.{part}")
+    elif isinstance(expected, complex | np.ndarray) and np.iscomplexobj(expected):
+        _close_in_the_plane(result, expected, closeness, what)
     elif isinstance(expected, float | np.ndarray):
         _close(result, expected, closeness, steps, what)
     elif isinstance(expected, list | tuple | dict):
@@ -84,6 +92,14 @@ def tolerances(closeness: Closeness) -> tuple[float, float]:
     if closeness.rtol is None and closeness.atol is None:
         return _DEFAULT_TOLERANCE, _DEFAULT_TOLERANCE
     return closeness.rtol or 0.0, closeness.atol or 0.0
+
+
+def at_precision(expect: Expect, epsilon: float) -> Expect:
+    """Widen the default tolerance for arguments of less than double precision."""
+    closeness, tolerance = expect.reference, min(1000 * epsilon, math.sqrt(epsilon))
+    if tolerance <= _DEFAULT_TOLERANCE or not closeness or closeness.rtol or closeness.atol:
+        return expect
+    return replace(expect, reference=replace(closeness, rtol=tolerance, atol=tolerance))
 
 
 def _compare_up_to(result: Any, expected: Any, closeness: Closeness, up_to: str) -> None:
@@ -125,6 +141,19 @@ def _close(result: Any, expected: Any, closeness: Closeness, steps: bool, what: 
     error = Wrong(headline, **details, yours=yours, expected=right, allowed=allowed)
     error.row = index
     raise error
+
+
+def _close_in_the_plane(result: Any, expected: Any, closeness: Closeness, what: str) -> None:
+    try:
+        numbers = np.asarray(result).astype(complex, casting="same_kind")
+    except (TypeError, ValueError):
+        raise Wrong(f"{what} should hold complex numbers", yours=show(result)).of_kind(
+            "type"
+        ) from None
+    _same_shape(numbers, expected)
+    yours, right = (np.stack([np.real(each), np.imag(each)]) for each in (numbers, expected))
+    if misses(yours.ravel(), right.ravel(), *tolerances(closeness)).any():
+        raise Wrong(f"{what} is not the right value", yours=result, expected=expected)
 
 
 def _plainly_close(result: Any, expected: Any, rtol: float, atol: float) -> bool:

@@ -9,6 +9,7 @@ import numpy as np
 
 from grader.assignment.case import STORED_APART, array_key
 from grader.assignment.folder import ARRAYS_FILE
+from grader.assignment.foreign import Foreign
 from grader.assignment.spec import PYTHON_NAME
 from grader.judge.attempt import Attempt, Task, modified_names
 from grader.problems.oracle import Oracle
@@ -153,6 +154,10 @@ class Definitions:
     def literal(self, value: Any, indent: int = 0) -> str:
         if isinstance(value, Oracle):
             return self._define(value, self._free_name(value.name, value))
+        if isinstance(value, Foreign):
+            if (line := f"import {value.module}") not in self.lines:
+                self.lines.append(line)
+            return value.source(self.literal)
         if isinstance(value, np.ndarray):
             return self._array(value, indent)
         if isinstance(value, list | tuple):

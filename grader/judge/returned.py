@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignment.foreign import Labelled
 from grader.assignment.spec import ARRAY_KINDS, Problem
 from grader.sandbox.outcome import Opaque
 
@@ -101,8 +102,9 @@ def _container(value: Any, kind: ast.Subscript) -> Any:
 
 
 def _array(value: Any, name: str) -> Any:
+    is_like_one = isinstance(value, list | tuple | np.ndarray | float | Labelled)
     try:
-        array = np.asarray(value) if isinstance(value, list | tuple | np.ndarray | float) else None
+        array = np.asarray(value) if is_like_one else None
     except ValueError:
         raise Wrong("your answer's rows differ in length", yours=value).of_kind("shape") from None
     if array is None or array.dtype.kind not in "fiub":
@@ -133,6 +135,8 @@ def show(value: Any, digits: int = 6, depth: int = 3) -> str:
         text = ", ".join(items + ["..."] * (len(items) < len(value)))
         text = text if len(text) <= 200 else f"{text[:200]}..."
         return f"[{text}]" if isinstance(value, list) else f"({text})"
+    if isinstance(value, Labelled):
+        return f"a {value.kind} with the index {show(value['index'])}"
     if isinstance(value, Opaque):
         return f"an object of type {value.type_name[:60]}"
     if isinstance(value, int) and value.bit_length() > 200:
