@@ -122,7 +122,9 @@ def _needed_nodes(path: Path, names: set[str], modules: Modules) -> list[ast.stm
         statements = [passage.statement for each in passages for passage in each]
     else:
         every = _statements(Source(path.name, decode_source(path.read_bytes())))
-        statements = needed(every, [], variables=names)
+        statements = needed(
+            every, [], variables=names & {name for each in every for name in each.binds}
+        )
     return [statement.node for statement in statements if statement.node]
 
 
