@@ -192,7 +192,7 @@ class Worker(Closing):
             points = ahead + asked + sum(each.points() for each in oracles)
             return seconds + limits.SECONDS_A_POINT * points
 
-        watch = Watch(self._child, allowance)
+        watch = Watch(self._child, allowance, asks_where=True)
 
         def serve(transcript: Transcript) -> Outcome:
             nonlocal asked
@@ -248,7 +248,9 @@ class Worker(Closing):
         except BaseException:
             self.close()
             raise
-        result = watch.stopped or result
+        if watch.stopped:
+            where = result.frames if isinstance(result, Stopped) else ()
+            result = replace(watch.stopped, frames=where)
         if isinstance(result, Stopped):
             result = self._stopped = replace(result, printed=transcript.printed())
             self.close()

@@ -76,6 +76,8 @@ class Stopped(Struct, frozen=True):
     kind: Literal["timeout", "crash", "limit", "protocol"]
     reason: str
     printed: str = ""
+    # After a timeout: the way to the loop in which it was, if it could say.
+    frames: tuple[Frame, ...] = ()
 
 
 Outcome = Returned | Raised | Stopped

@@ -102,6 +102,12 @@ class Oversized(Tagged, frozen=True):
     serial: int
 
 
+class Stuck(Tagged, frozen=True):
+    """A worker's last words, when it is told that a call has run out of time."""
+
+    frames: tuple[Frame, ...]
+
+
 class Exhausted(Tagged, frozen=True):
     """The formula of this ``index`` was asked past its budget, and the worker is exiting."""
 
@@ -117,7 +123,7 @@ class Asked(Tagged, frozen=True):
 
 
 Ending = Result | Failed | Oversized | Exhausted
-Report = Ready | Compiled | Running | Stateless | Loaded | Asked | Ending
+Report = Ready | Compiled | Running | Stateless | Loaded | Asked | Stuck | Ending
 
 encode = msgpack.Encoder().encode
 decode_request = msgpack.Decoder(Load | Batch).decode
@@ -230,6 +236,9 @@ class Transcript:
         return self._tidy(self._printed.decode("utf-8", "replace"), 2 * limits.PRINTED_BYTES)
 
     def outcome(self, call: Call, report: Report) -> Outcome:
+        if isinstance(report, Stuck):
+            frames = self._tidy_frames(report.frames)
+            return Stopped("timeout", "ran out of time", frames=frames)
         if not isinstance(report, (Result, Failed, Oversized)) or report.serial != call.serial:
             raise Malformed
         if isinstance(report, Oversized):
@@ -248,10 +257,7 @@ class Transcript:
             raised,
             type_name=tidy(raised.type_name),
             message=tidy(raised.message),
-            frames=tuple(
-                Frame(tidy(frame.label), frame.line, tidy(frame.function), tidy(frame.text))
-                for frame in raised.frames[: limits.TRACEBACK_FRAMES]
-            ),
+            frames=self._tidy_frames(raised.frames),
             missing_name=tidy(raised.missing_name),
             printed=self.printed(),
         )
@@ -260,6 +266,13 @@ class Transcript:
         if set(loading.functions) != set(functions):
             raise Malformed
         return replace(loading.tidied(self._tidy), printed=self.printed())
+
+    def _tidy_frames(self, frames: Sequence[Frame]) -> tuple[Frame, ...]:
+        tidy = self._tidy
+        return tuple(
+            Frame(tidy(frame.label), frame.line, tidy(frame.function), tidy(frame.text))
+            for frame in frames[: limits.TRACEBACK_FRAMES]
+        )
 
     def _tidy(self, text: str, limit: int = limits.TEXT_CHARACTERS) -> str:
         if self._scratch:

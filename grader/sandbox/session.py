@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from grader.sandbox import limits
 from grader.sandbox.channel import Closing
 from grader.sandbox.connection import Worker
-from grader.sandbox.loading import Load, Loading, LoadProblem, Place
+from grader.sandbox.loading import Load, Loading, LoadProblem, Place, State
 from grader.sandbox.outcome import Outcome, Stopped
 from grader.sandbox.values import well_formed
 from grader.source.program import Program, Source
@@ -47,6 +47,7 @@ class Session(Closing):
         self._workers: list[Worker] = []
         # A worker that has run what all names need, and has called no function.
         self._first: Worker | None = None
+        self._lent: dict[bool, Worker] = {}
         self._given_up: Stopped | None = None
         loaded = self._load(self._request)
         if isinstance(loaded, Stopped):
@@ -54,7 +55,8 @@ class Session(Closing):
             label = program.main[0].label if program.main else module_name
             reason = f"begins a file that {loaded.reason}"
             problem = LoadProblem(label, 1, "", reason, tuple(functions))
-            self.loading = Loading(dict.fromkeys(functions, "missing"), (problem,), loaded.printed)
+            states: dict[str, State] = dict.fromkeys(functions, "missing")
+            self.loading = Loading(states, (problem,), loaded.printed, skipped=tuple(functions))
         else:
             self._first, self.loading = loaded
 
@@ -75,6 +77,18 @@ class Session(Closing):
         if is_variable or worker is self._first:
             self._first = worker if is_variable else None
         worker.function = function
+        return worker
+
+    def lend(self, function: str, *, hidden: bool) -> Worker | Unloaded:
+        """Return one worker to all who ask for public cases, and another for hidden ones.
+
+        The file then runs twice at most. Calls may affect later ones, so show nothing that it says.
+        """
+        worker: Worker | Unloaded | None = self._lent.get(hidden)
+        if not isinstance(worker, Worker) or worker.is_closed:
+            worker = self.worker(function)
+        if isinstance(worker, Worker):
+            worker.function, worker.is_kept, self._lent[hidden] = function, True, worker
         return worker
 
     def _may_serve(self, first: Worker, function: str, forbidden: Sequence[str]) -> bool:

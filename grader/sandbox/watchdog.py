@@ -1,10 +1,13 @@
 """A thread of the judge's that ends a worker which has used up its time, memory or scratch."""
 
+import os
+import signal
 import threading
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
+from math import inf
 from typing import NamedTuple
 
 import psutil
@@ -15,6 +18,8 @@ from grader.sandbox.clocks import Clock, start_clock
 from grader.sandbox.outcome import Stopped
 
 _TICK = 0.05
+# What a worker that is out of time gets to say where it was.
+_TICKS_FOR_LAST_WORDS = 10
 
 OUT_OF_MEMORY = Stopped("limit", limits.MEMORY_MESSAGE)
 SCRATCH_FULL = Stopped(
@@ -52,6 +57,8 @@ class Watch:
     child: Child
     # None until the student's code has arrived, since the time before is not theirs.
     allowance: Callable[[], float] | None
+    # Whether a worker that runs out of time is first asked where it is.
+    asks_where: bool = False
     # The oracle question last answered, or None while the judge is answering one.
     answered: bytes | None = b""
     spent: float = 0.0
@@ -59,6 +66,7 @@ class Watch:
     # Why the machine, and not the student, is to blame.
     fault: str = ""
     ticks: int = 0
+    last_tick: float = inf
     clock: Clock | None = None
     judge_thread: int = field(default_factory=threading.get_native_id)
 
@@ -94,10 +102,14 @@ class Watchdog:
             # A longer gap means that this thread was held up too, as on a suspended laptop.
             elapsed, before = min(now - before, 2 * _TICK), now
             watch = self._watch
-            if watch is None or watch.stopped or watch.fault:
+            if watch is None:
                 continue
             watch.ticks += 1
-            self._check(watch, elapsed)
+            if not (watch.stopped or watch.fault):
+                self._check(watch, elapsed)
+            with self._lock:
+                if watch.ticks == watch.last_tick and self._watch is watch:
+                    watch.child.kill()
 
     def _check(self, watch: Watch, elapsed: float) -> None:
         stopped, fault = None, ""
@@ -114,7 +126,16 @@ class Watchdog:
         with self._lock:
             if (stopped or fault) and self._watch is watch:
                 watch.stopped, watch.fault = stopped, fault
-                watch.child.kill()
+                watch.last_tick = watch.ticks
+                if watch.asks_where and stopped and stopped.kind == "timeout":
+                    _ask_where(watch)
+
+
+def _ask_where(watch: Watch) -> None:
+    if hasattr(signal, "SIGUSR1"):
+        with suppress(ProcessLookupError, PermissionError):
+            os.kill(watch.child.pid, signal.SIGUSR1)
+            watch.last_tick += _TICKS_FOR_LAST_WORDS
 
 
 def _measure(watch: Watch, allowance: float, elapsed: float) -> Stopped | None:

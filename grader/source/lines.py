@@ -55,6 +55,16 @@ def source_lines(text: str) -> list[str]:
     return _LINE_END.split(text.removeprefix("\ufeff").replace("\0", "\ufffd"))
 
 
+def enclosing_lines(text: str, line: int) -> Iterator[tuple[int, str]]:
+    """Yield a line, and then the heading of each block around it, with their numbers."""
+    indent = len(text)
+    for number, each in reversed(list(enumerate(source_lines(text)[:line], 1))):
+        code = each.lstrip()
+        if code and not code.startswith("#") and len(each) - len(code) < indent:
+            indent = len(each) - len(code)
+            yield number, code.rstrip()
+
+
 def line_text(text: str, line: int) -> str:
     return "".join(source_lines(text)[line - 1 : line]).strip()
 

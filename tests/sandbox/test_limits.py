@@ -166,3 +166,24 @@ def test_a_killed_judge_leaves_nothing(tmp_path):
         while warm.status() != psutil.STATUS_ZOMBIE:
             time.sleep(0.01)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_timeout_says_which_loop_was_running(confined):
+    source = """
+        def slope(x):
+            return 2 * x
+        def search(x):
+            while x:
+                for _ in range(3):
+                    # It never changes x.
+                    slope(x)
+        def run():
+            for x in [1]:
+                search(x)
+    """
+    outcome = confined.call(source, seconds=0.2)
+    assert "ran out of time: is there a loop" in outcome.reason
+    assert [(frame.line, frame.text) for frame in outcome.frames] == [
+        (11, "search(x)"),
+        (5, "while x:"),
+    ]

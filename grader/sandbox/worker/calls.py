@@ -1,11 +1,12 @@
 """Make one call of a student's function, and put what came of it into a message."""
 
+import re
 import struct
-from collections.abc import Callable, Mapping
-from itertools import groupby
+from collections.abc import Callable, Iterable, Mapping
+from itertools import groupby, product
 from math import inf
-from traceback import walk_tb
-from types import FunctionType, ModuleType
+from traceback import walk_stack, walk_tb
+from types import FrameType, FunctionType, ModuleType
 from typing import Any
 
 from msgspec.structs import replace
@@ -28,7 +29,7 @@ from grader.sandbox.values import (
     unpack,
     well_formed,
 )
-from grader.source.lines import line_text
+from grader.source.lines import enclosing_lines, line_text
 
 Exchange = Callable[[bytes], bytes]
 
@@ -145,20 +146,45 @@ def _as_vector(x: Any, oracle: Proxied) -> Any:
     )
 
 
-def describe_exception(error: BaseException, sources: Mapping[str, str]) -> Raised:
-    """``sources`` holds the text of each of the student's files, by its name in code objects."""
+def way_to_the_loop(frame: FrameType | None, sources: Mapping[str, str]) -> tuple[Frame, ...]:
+    """The student's calls down to the innermost `while` that is running, or else the first `for`.
+
+    The very line would differ from run to run.
+    """
+    frames = _own_frames(reversed(list(walk_stack(frame))), sources) if frame else ()
+    depths = range(len(frames))
+    for keyword, depth in (*product(["while"], reversed(depths)), *product(["for"], depths)):
+        inner = frames[depth]
+        loops = [
+            replace(inner, line=line, text=text[: limits.TEXT_CHARACTERS])
+            for line, text in enclosing_lines(sources[inner.label], inner.line)
+            if re.match(rf"{keyword}\b", text)
+        ]
+        if loops:
+            return (*frames[:depth], loops[0 if keyword == "while" else -1])
+    return ()
+
+
+def _own_frames(
+    stack: Iterable[tuple[FrameType, int | None]], sources: Mapping[str, str]
+) -> tuple[Frame, ...]:
     visited = (
         (frame.f_code.co_filename, line or 0, frame.f_code.co_name)
-        for frame, line in walk_tb(error.__traceback__)
+        for frame, line in stack
         if frame.f_code.co_filename in sources
     )
     places = [place for place, _ in groupby(visited)]
     # The first frame says where the call began, and the last ones say what went wrong.
     del places[1 : -(limits.TRACEBACK_FRAMES - 1)]
-    frames = tuple(
+    return tuple(
         Frame(label, line, function, line_text(sources[label], line)[: limits.TEXT_CHARACTERS])
         for label, line, function in places
     )
+
+
+def describe_exception(error: BaseException, sources: Mapping[str, str]) -> Raised:
+    """``sources`` holds the text of each of the student's files, by its name in code objects."""
+    frames = _own_frames(walk_tb(error.__traceback__), sources)
     name = None
     if isinstance(error, NameError) or (
         isinstance(error, AttributeError) and isinstance(error.obj, ModuleType)

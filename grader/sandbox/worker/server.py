@@ -3,6 +3,7 @@
 import io
 import marshal
 import os
+import signal
 import sys
 import warnings
 from collections.abc import Callable, Sequence
@@ -11,6 +12,7 @@ from functools import partial
 from math import inf, prod
 from os import _exit, read, write
 from threading import RLock, active_count
+from types import FrameType
 from typing import Any, NoReturn
 
 from msgspec.structs import replace
@@ -34,13 +36,14 @@ from grader.sandbox.protocol import (
     Ready,
     Report,
     Stateless,
+    Stuck,
     Through,
     decode_request,
     encode,
 )
 from grader.sandbox.traces import Record, Trace
 from grader.sandbox.values import Proxied, unpack
-from grader.sandbox.worker.calls import Exchange, perform, stale
+from grader.sandbox.worker.calls import Exchange, perform, stale, way_to_the_loop
 from grader.sandbox.worker.imports import Staff
 from grader.sandbox.worker.loader import Loader
 from grader.sandbox.worker.printing import Printer
@@ -78,6 +81,8 @@ class _Server:
 
     def run(self) -> None:
         loader = self._load(self._receive())
+        if hasattr(signal, "SIGUSR1"):
+            signal.signal(signal.SIGUSR1, partial(self._say_where, loader))
         while True:
             for call in self._receive().calls:
                 self._report(self._perform(call, loader))
@@ -96,6 +101,12 @@ class _Server:
         if not self._traces or isinstance(ending, Oversized):
             return ending
         return replace(ending, records=self._take_records())
+
+    def _say_where(self, loader: Loader, number: int, frame: FrameType | None) -> NoReturn:
+        try:
+            self._report(Stuck(way_to_the_loop(frame, loader.sources)))
+        finally:
+            _exit(0)
 
     def _authors_call(self, through: Through, loader: Loader) -> Callable[..., object]:
         if through not in self._authors_calls:
