@@ -18,7 +18,7 @@ from grader.judge.unloaded import (
     refused_package,
 )
 from grader.sandbox.loading import Loading
-from grader.sandbox.outcome import Raised
+from grader.sandbox.outcome import Raised, Stopped
 
 MOST_LINES = 25
 WIDEST_EXAMPLE = 110
@@ -53,6 +53,7 @@ def explain(
             details.append(cause_detail(cause))
             hint = None
         error = cause.reason if cause else failed.outcome.message
+    if isinstance(failed.outcome, Raised | Stopped):
         for frame in list(dict.fromkeys(failed.outcome.frames))[-_MOST_FRAMES:]:
             place = f"{frame.label}, line {frame.line}, in {frame.function}"
             traceback.append(f"{place}: {' '.join(frame.text.split())}"[:200])

@@ -44,6 +44,7 @@ class Grading:
         self._assignment, self._own = assignment, own
         self._load = cache(load)
         self._first = self._load(False)
+        self._result = cache(self._better_result)
 
     def defines(self, name: str) -> bool:
         return self._shown_load(name).loading.functions[name] == "defined"
@@ -57,11 +58,12 @@ class Grading:
         result = with_origin(self._result(name), self._shown_load(name).loading, self._result)
         return self._own.added_to(result) if self._own else result
 
-    def _result(self, name: str) -> FunctionResult:
+    def _better_result(self, name: str) -> FunctionResult:
         first = self._first.result(name)
         if name not in self._first.loading.skipped or first.fault or first.score >= first.max_score:
             return first
-        return better_of(first, self._load(True).result(name))
+        second = self._load(True)
+        return first if second.fails_alike(first) else better_of(first, second.result(name))
 
     def _shown_load(self, name: str) -> LoadedProgram:
         is_whole = name in self._first.loading.skipped and self._result(name).top_to_bottom

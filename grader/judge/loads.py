@@ -60,6 +60,28 @@ class LoadedProgram:
             # An overloaded machine may have recovered; a second fault stands.
             return self.runner(name).run()
 
+    def fails_alike(self, other: FunctionResult) -> bool:
+        """Whether each case that failed in another load fails here in the same words.
+
+        That takes one or two runs of a whole file, where grading takes some for each function.
+        """
+        name, session = other.name, self._session
+        function = self._assignment.spec.functions[name]
+        is_callable = self.loading.functions[name] == "defined" and not function.variable
+        if not (is_callable and isinstance(session, sandboxed.Session)) or function.forbid:
+            return False
+        for test, result in zip(function.tests, other.tests, strict=True):
+            if not (failure := result.failure) or failure.problem == "skipped":
+                continue
+            hidden = result.public is None
+            cases = self._assignment.cases(name, test, hidden=hidden)
+            lend = partial(session.lend, name, hidden=hidden)
+            runner = Runner(self._assignment, name, lend, self.loading, self._home)
+            again = runner.first_failure(test, [c for c in cases if c.id == failure.case_id])
+            if not again or (again.headline, again.details) != (failure.headline, failure.details):
+                return False
+        return True
+
     def run_together(self, names: list[str]) -> None:
         """Serve the functions of a program that keeps no state from one worker, and not several.
 
