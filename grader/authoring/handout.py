@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jinja2
 
@@ -16,6 +16,8 @@ from grader.gate.secrets import marked_files
 from grader.judge.grade import total
 from grader.reports.html import Templates
 from grader.reports.text import points
+from grader.source.lab import Lab
+from grader.source.placeholders import shown_pictures, stripped_prose
 from grader.submission.writing import heading
 
 TEMPLATES = Path(__file__).with_name("kit_templates")
@@ -49,13 +51,35 @@ def handout(assignment: Assignment) -> str:
 
 def handout_page(assignment: Assignment) -> str:
     """Return the same as one HTML file, which shows its maths without a network."""
+    prose, lab = Prose(trusted=True), assignment.modules.lab
+
+    def html(text: str) -> str:
+        pictures = quoted_pictures(lab, text) if lab else {}
+        addresses = {
+            name: f"data:{kind};base64,{''.join(data)}"
+            for name, forms in pictures.items()
+            for kind, data in forms.items()
+        }
+        return prose.html(text, addresses)
+
     return _render(
         "handout.html",
         title=assignment.spec.title,
         sections=_sections(assignment),
-        html=Prose(trusted=True).html,
+        html=html,
         styles=[Templates().asset("shared.css"), prose_style()],
     )
+
+
+def quoted_pictures(lab: Lab, text: str) -> dict[str, Any]:
+    """Return the pictures of the source's cells whose words this text quotes, as a prompt does."""
+    words = " ".join(text.split())
+    return {
+        name: picture
+        for cell in lab.cells
+        if cell.attachments and " ".join(stripped_prose(cell, "").split()) in words
+        for name, picture in shown_pictures(cell).items()
+    }
 
 
 def function_section(assignment: Assignment, name: str) -> Section:

@@ -11,7 +11,6 @@ import textwrap
 import typing
 from collections.abc import Iterator
 from typing import Any
-from urllib.parse import unquote
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.own_tests import with_tests_marked
@@ -23,6 +22,7 @@ from grader.authoring.handout import (
     is_class,
     own_rules,
     question_text,
+    quoted_pictures,
     shared_rules,
     task_text,
     with_self,
@@ -34,7 +34,7 @@ from grader.source.lines import python_text
 from grader.source.markers import Cell
 from grader.source.needs import needed
 from grader.source.own_tests import mark
-from grader.source.placeholders import starter_cells, stripped_prose
+from grader.source.placeholders import shown_pictures, starter_cells, stripped_prose
 from grader.source.program import Source
 from grader.source.statements import Statement, statements_of
 from grader.submission.writing import PLACEHOLDER, heading
@@ -288,15 +288,19 @@ def _lab_cells(lab: Lab, spec: Spec) -> Iterator[NotebookCell]:
             answering = ""
             if not (cell.kind == "markdown" and re.match(r"\s*##? ", text)):
                 yield _markdown(_AFTER_AN_ANSWER)
-        if _is_prompt(text, following, spec, unasked):
+        if question not in unasked and _is_prompt(text, following, spec, unasked):
             continue
         if question in unasked:
             unasked.remove(question)
             answering = question
-            yield _markdown(question_text(question, spec.questions[question]))
+            asking = question_text(question, spec.questions[question])
+            yield _prose("markdown", asking, quoted_pictures(lab, asking))
             if text.strip() == spec.questions[question].prompt.strip():
                 continue
-        yield _given_code(cell, text, spec) if cell.kind == "code" else _prose(cell, text)
+        if cell.kind == "code":
+            yield _given_code(cell, text, spec)
+        else:
+            yield _prose(cell.kind, text, shown_pictures(cell))
         for name in (name for name, home in homes.items() if home is cell):
             if rules := own_rules(spec, spec.functions[name]):
                 yield _markdown(rules)
@@ -330,14 +334,8 @@ def _is_prompt(
     return text.strip() == spec.questions[part.name].prompt.strip()
 
 
-def _prose(cell: Cell, text: str) -> NotebookCell:
-    """A picture that only a solution showed stays behind with it."""
-    pictures = {
-        name: picture
-        for name, picture in cell.attachments.items()
-        if f"attachment:{name}" in unquote(text)
-    }
-    return _cell(cell.kind, text, metadata={}, **({"attachments": pictures} if pictures else {}))
+def _prose(kind: str, text: str, pictures: dict[str, Any]) -> NotebookCell:
+    return _cell(kind, text, metadata={}, **({"attachments": pictures} if pictures else {}))
 
 
 def _markdown(text: str) -> NotebookCell:

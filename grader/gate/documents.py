@@ -53,6 +53,10 @@ class Document:
     is_data: bool = False
     is_closed: bool = False
 
+    def __post_init__(self) -> None:
+        # A traceback in a notebook's output has a colour code around each word of the source.
+        self.text = re.sub(r"\x1b\[[\d;]*m", "", self.text)
+
     @cached_property
     def wordings(self) -> list[str]:
         return wordings(self.text)

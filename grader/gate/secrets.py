@@ -283,8 +283,10 @@ def _shows_value(name: str, value: NDArray[np.float64], inputs: str, document: D
     first = value[:_FIRST_ENTRIES].tolist()
     if not document.is_data:
         return likeness.shows(document.numerals, first)
-    named = re.findall(rf"\b{re.escape(name)}\b.*", document.text)
-    return likeness.shows(likeness.numerals("\n".join(named)), first)
+    lines = (line for line in document.text.splitlines() if name in line)
+    named = "\n".join(line for line in lines if re.search(rf"\b{re.escape(name)}\b", line))
+    with_decimal_commas = re.sub(r"(?<=\d),(?=\d)", ".", named)
+    return likeness.shows(likeness.numerals(f"{named}\n{with_decimal_commas}"), first)
 
 
 def _file_names(place: str) -> list[str]:

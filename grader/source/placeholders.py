@@ -6,6 +6,8 @@ import itertools
 import re
 import textwrap
 from collections.abc import Collection, Iterator
+from typing import Any
+from urllib.parse import unquote
 
 from grader.errors import UserError
 from grader.source.lab import (
@@ -41,6 +43,12 @@ def stripped_prose(cell: Cell, placeholder: str) -> str:
         else:
             lines += [cell.template[number] for number in run if number in cell.template]
     return "\n".join(lines)
+
+
+def shown_pictures(cell: Cell) -> dict[str, Any]:
+    """Return a cell's attachments, but for those that only a solution or a mark scheme showed."""
+    text = unquote(stripped_prose(cell, ""))
+    return {name: each for name, each in cell.attachments.items() if f"attachment:{name}" in text}
 
 
 def runs_of(cell: Cell) -> Iterator[tuple[Role, range]]:

@@ -179,3 +179,23 @@ def test_a_marked_module_is_a_starter_too(build, run_pytest, tmp_path):
 def test_a_kit_that_would_leak_or_not_work_is_not_written(build, tmp_path, changes, words):
     assert words in build(changes)
     assert not (tmp_path / "kit").exists()
+
+
+def test_a_task_keeps_its_picture_and_its_place(build, tmp_path):
+    sketch = "Sketch it. ![](attachment:axes.png)"
+    scheme = "BEGIN MARK SCHEME\n![](attachment:line.png)\nEND MARK SCHEME"
+    task = nbformat.v4.new_markdown_cell(
+        f"{sketch}\n{scheme}",
+        metadata={"nbgrader": {"task": True, "grade_id": "sketch"}},
+        attachments={"axes.png": {"image/png": "AXES"}, "line.png": {"image/png": "LINE"}},
+    )
+    flags = {"grade": True, "solution": True, "grade_id": "why"}
+    why = nbformat.v4.new_markdown_cell("It is linear.", metadata={"nbgrader": flags})
+    lab = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(SCRIPT), task, why])
+    asked = "".join(f"  {name}: {{points: 1, prompt: '{sketch}'}}\n" for name in ("sketch", "why"))
+    spec = f"{SPEC.replace('lab.py', 'lab.ipynb')}questions:\n{asked}"
+    assert "Wrote the kit" in build({"lab.ipynb": nbformat.writes(lab), "assignment.yaml": spec})
+    for name in ("solution.ipynb", "handout.html"):
+        text = (tmp_path / "kit" / name).read_text("utf-8")
+        assert "AXES" in text and "LINE" not in text
+        assert re.findall(r"Question: (\w+)", text)[-2:] == ["sketch", "why"]
