@@ -16,7 +16,7 @@ from grader.authoring.autograder import gradescope_versions
 from grader.authoring.handout import TEMPLATES, handout, handout_page, notebook_name
 from grader.authoring.sealed import distributions, require_fair_source, sealed_files
 from grader.authoring.starter import starter_modules, starter_notebook, starter_script
-from grader.authoring.wheel import KIT_LAYERS, Wheel, build_wheel, zip_bytes
+from grader.authoring.wheel import KIT_LAYERS, Wheel, build_wheel, files_under, zip_bytes
 from grader.errors import UserError
 from grader.gate.leaks import leaks_in, refuse
 from grader.student.explore import SPARE_FOLDER
@@ -49,9 +49,12 @@ def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> lis
     }
     for name in starters.keys() & files.keys():
         raise UserError(f"A kit has its own {name}. Choose another `file` in assignment.yaml.")
-    refuse(leaks_in(assignment, files | starters, ours=[wheel.content]))
-    require_fair_source(assignment)
     _refuse_to_overwrite(out, files, assignment.folder)
+    # What an earlier kit left there would go out with this one. It has a copy of each of `files`.
+    earlier_files = files_under(out / "tests", "tests") if (out / INSTALLATION).exists() else {}
+    left = {str(out / name): data for name, data in earlier_files.items() if name not in files}
+    refuse(leaks_in(assignment, files | starters | left, ours=[wheel.content]))
+    require_fair_source(assignment)
 
     digests = [_digest(content) for content in starters.values()]
     earlier = (out / STARTERS).read_text("utf-8").split() if (out / STARTERS).exists() else []

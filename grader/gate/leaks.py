@@ -60,7 +60,7 @@ def leaks_in(
         *_unmarked(assignment),
         *(leak for lab in labs for leak in _near_markers(lab, allowed)),
         *(
-            f"{place} cannot be opened, so it could hold anything. Take it out of `files`."
+            f"{place} cannot be opened, so it could hold anything. Take it out."
             + if_meant(outermost)
             for outermost, place in closed.items()
         ),
@@ -113,7 +113,7 @@ def _found(
 def _mend(place: str) -> str:
     if place.endswith(("cases.lock", ARRAYS_FILE)) or place.startswith("a public case"):
         return "Keep it out of the public cases."
-    if place.startswith("tests/") and place.endswith(".py"):
+    if place.startswith(("tests/", "public/")) and place.endswith(".py"):
         return "Students get the files that public checks and hints need: move it to another."
     return "Take it out of there, or mark it there too."
 

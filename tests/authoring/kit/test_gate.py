@@ -227,6 +227,10 @@ def test_every_leak_is_named_at_once_and_can_be_allowed(tmp_path, command, out):
 
     changes["assignment.yaml"] += f"allow_in_kit: {json.dumps(names)}\n"
     assert "Wrote the" in run(tmp_path / "lab", changes, (command, out))
+    if command == "kit":
+        (tmp_path / "lab" / "data" / "all.7z").unlink()
+        del changes["data/all.7z"]
+        assert "all.7z cannot be opened" in run(tmp_path / "lab", changes, (command, out))
 
 
 def cells(*texts):
