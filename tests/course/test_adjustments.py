@@ -148,7 +148,7 @@ def test_a_zero_that_may_be_the_uploads_fault_is_flagged(course, answers):
             "last week.py": "def fibonacci(n):\n    return n\n",
             "no helper.py": "from util import root\n" + answers.one.replace("T**0.5", "root(T)"),
             "settled.py": "x = 1\n",
-            "twice.py": answers.one + answers.one.replace("return", "return return"),
+            "twice.py": answers.wrong + answers.one.replace("return", "return return"),
             "wrong.py": answers.wrong,
         }
     )
