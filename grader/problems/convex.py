@@ -91,12 +91,6 @@ _CONVEX_ON_A_RANGE: list[tuple[Callable[[Expression], Expression], float, float]
 ]
 
 
-def _fence(x: Sequence[Expression], lo: Array, hi: Array) -> Expression:
-    """Zero on the box, and steep from just outside it in the last coordinate."""
-    middle, reach = float(lo[-1] + hi[-1]) / 2, float(hi[-1] - lo[-1]) / 2 + 0.001
-    return 1000 * ex.Maximum(abs(x[-1] - middle) - reach, ex.constant(0))
-
-
 @st.composite
 def convex_functions(
     draw: st.DrawFn,
@@ -124,8 +118,7 @@ def convex_functions(
         pieces = draw(st.permutations(_CONVEX_ON_A_RANGE))[:n]
         f = ex.total(piece(entry) for (piece, _, _), entry in zip(pieces, x, strict=True))
         lo, hi = np.array([ends for _, *ends in pieces], float).T
-        f -= _fence(x, lo, hi)
-        because = "Each term of f curves upwards between lo and hi, or is zero there."
+        because = "Each term of f curves upwards between lo and hi."
     else:
         f = draw(convex_expressions((lo + hi) / 2, smooth=family == "smooth", depth=depth))
     if kinks:

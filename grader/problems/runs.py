@@ -1,14 +1,16 @@
 """Starting points and step sizes for descent whose every iterate will be compared."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 from hypothesis import strategies as st
 
 from grader.problems import expression as ex
-from grader.problems.convex import convex_expressions
 from grader.problems.moves import movable
 from grader.problems.plain import (
+    Array,
+    Real,
     Values,
     Whole,
     decimals,
@@ -19,24 +21,73 @@ from grader.problems.plain import (
     short,
 )
 
-_KINDS = [
-    "bowl",
-    "quadratic",
-    "smooth",
-    "kinked",
-    "wavy",
-    "steep",
-    "flat",
-    "overshooting",
-    "cancelling",
-    "far",
-    "at the minimiser",
-    "from the origin",
-    "near the origin",
-    "creeping",
-    "gathering speed",
-    "level slope",
-]
+
+@dataclass(frozen=True)
+class _Run:
+    """T steps on f, which begins as the weighted sum of squared offsets from the centre."""
+
+    centre: Array
+    weights: Array
+    x0: Array
+    eta: float
+    T: int
+    f: ex.Expression
+
+    @property
+    def offsets(self) -> list[ex.Expression]:
+        return [x - c for x, c in zip(ex.variables(len(self.centre)), self.centre, strict=True)]
+
+    def of_each(self, atom: Callable[[ex.Expression], ex.Expression]) -> "_Run":
+        return replace(self, f=ex.dot(self.weights, [atom(entry) for entry in self.offsets]))
+
+    def coupled(self, atom: Callable[[ex.Expression], ex.Expression]) -> "_Run":
+        """With one more term, in all the coordinates at once."""
+        d = len(self.centre)
+        mixture = ex.dot(np.resize([1, -1], d), self.offsets)
+        return replace(self, f=self.f + atom(mixture), eta=short(self.eta / d))
+
+    def scaled(self, scale: float) -> "_Run":
+        return replace(self, f=scale * self.f, eta=short(self.eta / scale))
+
+
+def _overshooting(run: _Run) -> _Run:
+    """The steepest coordinate swings ever wider, but at most 20 times wider in all."""
+    growth = min(1.5, 20 ** (1 / max(run.T, 1)))
+    return replace(run, eta=short((1 + growth) / (2 * run.weights.max()), 3))
+
+
+def _near_the_origin(run: _Run) -> _Run:
+    x0 = ((run.x0 - run.centre) / 1000).round(5)
+    return replace(run, centre=0 * run.centre, x0=x0).of_each(lambda u: u**2)
+
+
+def _gathering_speed(run: _Run) -> _Run:
+    """From near a crest, the gradient grows many times over before it shrinks."""
+    x0 = run.centre + 0.02 * np.sign(run.x0 - run.centre)
+    return replace(run, x0=x0.round(2), eta=round(run.eta + 0.15, 3)).of_each(ex.cos)
+
+
+_KINDS: dict[str, Callable[[_Run], _Run]] = {
+    "bowl": lambda run: run,
+    "quadratic": lambda run: run.coupled(lambda u: u**2),
+    "smooth": lambda run: run.coupled(ex.logistic),
+    # The odd step keeps an iterate from landing on a kink.
+    "kinked": lambda run: replace(run, eta=round(0.5007 + run.eta, 4)).of_each(abs),
+    "wavy": lambda run: run.of_each(ex.cos),
+    "level slope": lambda run: run.of_each(lambda u: u),
+    "cancelling": lambda run: replace(run, f=(run.offsets[0] - run.offsets[1]) ** 2),
+    "overshooting": _overshooting,
+    "gathering speed": _gathering_speed,
+    "creeping": lambda run: replace(run, eta=short(run.eta / 50)),
+    "steep": lambda run: run.scaled(1e3),
+    "flat": lambda run: run.scaled(1e-6),
+    "far": lambda run: replace(run, x0=(3e5 * (run.x0 - run.centre)).round()),
+    "near the origin": _near_the_origin,
+    "from the origin": lambda run: replace(
+        run, f=run.f + ex.total(run.offsets), x0=0 * run.weights
+    ),
+    "at the minimiser": lambda run: replace(run, x0=run.centre),
+}
 
 
 @movable()
@@ -47,52 +98,18 @@ def descent_runs(
     kind: str | Sequence[str] | None = None,
     d: Whole = (1, 8),
     T: Whole = (0, 200),
+    eta: Real = (0.01, 0.15),
 ) -> Values:
-    """grad, x0, eta and T. Whether the run is stable has to be measured."""
-    family = draw(kinds(kind, _KINDS))
+    """grad, x0, eta and T. Whether the run is stable has to be measured.
+
+    The option ``eta`` is the step on a plain bowl, which some kinds adapt to their function.
+    """
+    family = draw(kinds(kind, list(_KINDS)))
     n, steps, rng = draw(integers(d)), draw(integers(T)), draw(generators())
     n = max(n, 2) if family == "cancelling" else n
-    centre = rng.integers(-5, 6, n).astype(float)
+    centre, weights = rng.integers(-5, 6, n).astype(float), rng.integers(1, 4, n).astype(float)
     x0 = (centre + generic(rng, n)).round(2)
-    u = [x - float(c) for x, c in zip(ex.variables(n), centre, strict=True)]
-    weights = rng.integers(1, 4, n)
-    f = ex.dot(weights, [entry**2 for entry in u])
-    eta = draw(decimals((0.01, 0.15)))
-    if family == "quadratic":
-        f += ex.dot(rng.choice([-1, 1], n), u) ** 2
-        eta = short(eta / n)
-    elif family == "smooth":
-        f = draw(convex_expressions(centre, smooth=True, depth=0)) + 0.1 * f
-        eta = short(eta / n)
-    elif family == "kinked":
-        f = ex.dot(weights, [abs(entry) for entry in u])
-        eta = round(0.5007 + eta, 4)
-    elif family == "wavy":
-        f = ex.dot(weights, [ex.cos(entry) for entry in u])
-    elif family in ("steep", "flat"):
-        scale = 1e15 if family == "steep" else 1e-20
-        f, eta = scale * f, short(eta / scale)
-    elif family == "overshooting":
-        # The steepest coordinate swings ever wider, but at most 20 times wider in all.
-        eta = short((1 + min(1.5, 20 ** (1 / max(steps, 1)))) / (2 * weights.max()), 3)
-    elif family == "cancelling":
-        f = (u[0] - u[1]) ** 2
-    elif family == "far":
-        x0 = (3e5 * (x0 - centre)).round()
-    elif family == "from the origin":
-        f, x0 = f + ex.total(u), np.zeros(n)
-    elif family == "near the origin":
-        f = ex.dot(weights, [x**2 for x in ex.variables(n)])
-        x0 = (x0 - centre) * np.resize([3.07e-7, 1.13e-5], n)
-    elif family == "creeping":
-        # Neighbouring iterates look equal to np.allclose, and still add up to a visible move.
-        x0, eta = (x0 + 20 * np.sign(x0 + 0.001)).round(2), short(eta / 1e5)
-    elif family == "gathering speed":
-        # From near a crest, the gradient grows some hundredfold before it shrinks.
-        f = 3 * ex.total(ex.cos(entry) for entry in u)
-        x0, eta = (centre + 0.003 * np.sign(x0 - centre)).round(3), round(eta + 0.15, 3)
-    elif family == "level slope":
-        f = ex.dot(weights, u)
-    elif family == "at the minimiser":
-        x0 = centre
-    return {"grad": ex.gradient_oracle(f, n), "x0": x0, "eta": eta, "T": steps, "family": family}
+    bowl = _Run(centre, weights, x0, draw(decimals(eta)), steps, ex.constant(0))
+    run = _KINDS[family](bowl.of_each(lambda u: u**2))
+    grad = ex.gradient_oracle(run.f, n)
+    return {"grad": grad, "x0": run.x0, "eta": run.eta, "T": steps, "family": family}

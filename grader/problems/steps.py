@@ -39,7 +39,8 @@ def sizes(trace: Traces) -> Any:
 def fixed_size(trace: Traces) -> Any:
     """The one step size of the whole run, or nan."""
     each = sizes(trace)
-    if len(each) and close(_moves(trace), -each[0] * trace.grad.values[:-1], rtol=1e-5):
+    is_known = len(each) and np.isfinite(each[0])
+    if is_known and close(_moves(trace), -each[0] * trace.grad.values[:-1], rtol=1e-5):
         return each[0]
     return np.nan
 
