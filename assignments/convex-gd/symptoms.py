@@ -4,43 +4,14 @@ import numpy as np
 
 from grader.api import close, steps
 
-# Two public cases of regret_bound set B or L to this, so that only one of its terms counts.
-_NEGLIGIBLE = 1e-12
-
 goes_uphill = steps.uphill
 steps_too_long = steps.too_long
 steps_too_short = steps.too_short
 steps_fine = steps.fine
 steps_vary = steps.vary
-steps_do_not_vary = steps.do_not_vary
 steps_shrink = steps.shrink
-ends_on_an_iterate = steps.end_on_an_iterate
 ends_on_the_last_iterate = steps.end_on_the_last_iterate
 passed_a_better_iterate = steps.pass_a_better_iterate
-
-
-# For hints/is_psd.yaml
-
-
-def opposite_unless_singular(result, expected, family):
-    """Rounding decides a singular matrix, whichever way the comparison points."""
-    return family == "singular" or result != expected
-
-
-def follows_the_signs_of_entries(result, H):
-    """Tiny entries are left out, since a tolerance can take them for zero."""
-    return np.abs(H).max() < 1e-4 or result in ((H >= 0).all(), (H > 0).all())
-
-
-def follows_the_diagonal(result, H):
-    diagonal = np.diag(H)
-    return result in ((diagonal >= 0).all(), (diagonal > 0).all())
-
-
-def rejects_negative_determinants(result, H, family):
-    """Where rounding cannot decide the determinant's sign."""
-    is_degenerate = family in ("singular", "zero corner", "zero rows", "barely")
-    return is_degenerate or not result or np.linalg.det(H) > -1e-8
 
 
 # For hints/is_convex.yaml
@@ -86,108 +57,44 @@ def passed_a_saddle_along_the_axes(result, trace, family):
 # For hints/gd.yaml
 
 
-def works_only_in_one_dimension(passed, x0, expected):
-    never_moves = (expected == x0).all()
-    return never_moves or passed == (len(x0) == 1)
-
-
-def works_only_in_two_dimensions(passed, x0, T):
-    return T == 0 or passed == (len(x0) == 2)
-
-
-def has_few_digits(result):
-    if (result == result[0]).all():
-        return False  # Rows that never move have only the start's digits.
-    return (result == result.astype(np.float32)).all() or (result == result.round(6)).all()
-
-
-def stands_still_from_some_row(result, expected):
+def stands_still_where_it_first_goes_wrong(result, expected):
     first = np.flatnonzero(np.abs(result - expected).max(axis=1) > 1e-9)[0]
-    return first > 0 and (result[first:] == result[first - 1]).all()
+    return first > 0 and (result[first] == result[first - 1]).all()
 
 
 def passes_or_stands_still(result, expected, passed):
-    return passed or stands_still_from_some_row(result, expected)
-
-
-def first_step_along_the_right_line(result, expected):
-    yours, right = result[1] - result[0], expected[1] - expected[0]
-    if not right.any():
-        return False
-    along = close(yours / np.linalg.norm(yours), right / np.linalg.norm(right), atol=1e-6)
-    return close(result[0], expected[0]) and along and not close(yours, right, rtol=1e-4)
-
-
-def first_step_right_but_for_length(result, expected):
-    """A step too short for float64 to show has no direction, and counts."""
-    stays = (expected == expected[0]).all() or close(result[1], result[0])
-    if stays or close(result[:2], expected[:2]):
-        return True
-    return first_step_along_the_right_line(result, expected)
-
-
-# For hints/step_size.yaml
-
-
-def best_for_one_step_more_or_fewer(result, expected, T):
-    if T == 1:
-        return True  # A run of no steps has no best step.
-    suited = T * (expected / result) ** 2
-    return close(abs(suited - T), 1, atol=1e-3)
-
-
-def _off_by_a_power(result, expected, base):
-    powers = (-2, -1.5, -1, -0.5, 0.5, 1, 1.5, 2)
-    factors = (1, 2, 0.5, 2**0.5, 0.5**0.5)
-    return any(close(result / expected, k * base**power) for k in factors for power in powers)
-
-
-def off_by_a_constant(result, expected):
-    return _off_by_a_power(result, expected, 1)
-
-
-def off_by_a_power_of_t(result, expected, T):
-    return _off_by_a_power(result, expected, T)
-
-
-def off_by_a_power_of_b(result, expected, B):
-    return _off_by_a_power(result, expected, B)
-
-
-def off_by_a_power_of_l(result, expected, L):
-    return _off_by_a_power(result, expected, L)
-
-
-# For hints/iterations_needed.yaml
-
-
-def next_perfect_square(result, expected):
-    return result == np.ceil(np.sqrt(expected)) ** 2
-
-
-# For hints/regret.yaml
-
-
-def asked_about_other_points(trace, xs):
-    return not all((xs == point).all(axis=1).any() for point in trace.f.points)
-
-
-# For hints/regret_bound.yaml
-
-
-def right_only_where_l_is_negligible(passed, B, L):
-    if L == _NEGLIGIBLE:
-        return passed
-    if B == _NEGLIGIBLE:
-        return not passed
-    return True
-
-
-def right_only_where_b_is_negligible(passed, B, L):
-    return right_only_where_l_is_negligible(passed, L, B)
+    return passed or stands_still_where_it_first_goes_wrong(result, expected)
 
 
 # For hints/minimize.yaml
+
+
+def takes_all_steps(trace, T):
+    """Or stops where the gradient is zero."""
+    return trace.grad.calls >= T - 1 or not trace.grad.values[-1].any()
+
+
+def takes_all_steps_alike(trace, T):
+    return takes_all_steps(trace, T) and steps.do_not_vary(trace)
+
+
+def steps_have_the_right_size(trace, tuned_step, T):
+    """The best step for T + 1 points counts too."""
+    return len(trace.grad) < 2 or close(steps.fixed_size(trace) / tuned_step, 1, rtol=0.6 / T)
+
+
+def takes_the_right_steps(trace, tuned_step, T):
+    stays = len(trace.grad) < 2 and trace.grad.values[0].any()
+    is_whole = takes_all_steps(trace, T) and not stays
+    return is_whole and steps_have_the_right_size(trace, tuned_step, T)
+
+
+def ends_on_an_iterate_of_the_right_steps(result, trace, tuned_step, T):
+    return takes_the_right_steps(trace, tuned_step, T) and steps.end_on_an_iterate(result, trace)
+
+
+def first_step_is_infinite(trace):
+    return trace.grad.values[0].any() and not np.isfinite(trace.grad.points[1]).any()
 
 
 def step_ignores_b_and_l(trace, T):

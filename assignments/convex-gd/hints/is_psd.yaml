@@ -1,36 +1,42 @@
+# Few cases tell verdicts apart, so each hint says only what the verdicts show.
+- name: signs of the entries
+  say: >
+    Your answers follow the signs of the entries. PSD is about the sign of v'Hv, which positive
+    entries neither need nor ensure.
+  mistakes: [entries_nonnegative, diagonal_only]
+  credit: 0.2
+- name: one number for all eigenvalues
+  say: >
+    Your answers follow the determinant or the trace, in which one eigenvalue can hide another's
+    sign. Does each eigenvalue get a test of its own?
+  mistakes: [determinant, determinant_and_trace, trace]
+  credit: 0.25
+- name: one eigenvalue decides
+  say: >
+    You accept a matrix if one of its eigenvalues is at least 0. All must be. eigvalsh puts the
+    least first, and eigvals does not sort them.
+  mistakes: [largest_eigenvalue, first_unsorted_eigenvalue]
+  credit: 0.5
+- name: reversed
+  say: You reject matrices whose eigenvalues are all positive. Check which way you compare.
+  mistakes: [opposite, negative_semidefinite]
+  credit: 0.45
+- name: asks too much
+  say: You accept only matrices with a large diagonal. That is enough for PSD, but is not needed.
+  mistakes: [diagonal_dominance]
+  credit: 0.3
+- name: small blocks only
+  say: Your answers follow the 2 by 2 blocks of H. All of those can be PSD where H is not.
+  mistakes: [two_by_two_blocks]
+  credit: 0.35
+
+# These fail only the smaller tests, or say nothing of the method.
 - name: always True
   always: result
   say: >
     You return True for every matrix. Print what you compare: can it ever be negative, and does the
     comparison come before or after you reduce it to one value?
   mistakes: [misplaced_bracket]
-- name: always False
-  always: not result
-  say: >
-    You return False for every matrix, even one whose eigenvalues are all positive. Print what you
-    compare, and follow the path to each return.
-- name: reversed
-  always: symptoms:opposite_unless_singular
-  say: Your answers are the opposite of the right ones. Check which way you compare.
-- name: signs of the entries
-  always: symptoms:follows_the_signs_of_entries
-  say: >
-    Your answer follows the signs of the entries. PSD is about the sign of v'Hv, which positive
-    entries neither need nor ensure.
-  mistakes: [entries_nonnegative]
-- name: diagonal only
-  always: symptoms:follows_the_diagonal
-  say: >
-    On these matrices your answer follows the signs on the diagonal. The other entries can make v'Hv
-    negative too.
-  mistakes: [diagonal_only]
-- name: two negative eigenvalues
-  when: result and family == "two negative" and len(H) > 2
-  always: symptoms:rejects_negative_determinants
-  say: >
-    You accept an H with two negative eigenvalues, whose determinant is therefore positive. Does
-    each eigenvalue get a test of its own?
-  mistakes: [determinant, determinant_and_trace]
 - name: the zero matrix
   problem: [value, raised]
   always: passed or not H.any()
@@ -46,40 +52,25 @@
   always: passed or family == "singular"
   say: >
     Only singular matrices go wrong. An eigenvalue of 0 is allowed, and in float64 it can come out
-    slightly negative. Compare what you allow with the handout's range.
-  mistakes: [no_tolerance, cholesky_plain, float32, tol_machine_eps]
+    slightly negative. Check your tolerance's size and sign.
+  mistakes: [no_tolerance, strictly_positive, tolerance_sign, cholesky_plain, tol_machine_eps]
+  credit: 0.75
 - name: small negative eigenvalues
   when: family == "barely"
   always: passed or family == "barely"
   say: >
     Only small negative eigenvalues slip through. Do you forgive more than rounding can cause, or
     try directions, which can miss the few bad ones?
-  mistakes: [round_two_places]
-- name: a first row of zeros
-  when: result and family == "zero corner"
-  always: passed or family in ("zero corner", "zero rows", "singular", "barely")
+  mistakes: [round_two_places, loose_tolerance]
+  credit: 0.75
+- name: stops at a zero
+  when: result and family in ("zero corner", "zero pivot")
+  always: passed or family in ("zero corner", "zero pivot", "singular", "barely")
   say: >
-    H starts with a row of zeros, so all its leading minors are 0, and they say nothing about the
-    rest. Does your test see past a zero?
-  mistakes: [leading_minors]
-- name: a zero pivot
-  when: result and family == "zero pivot"
-  always: passed or family in ("zero pivot", "zero rows")
-  say: >
-    Elimination meets a zero on this H's diagonal. If you skip it: what must the rest of that row
-    be, for H to be PSD?
-  mistakes: [skips_zero_pivots]
-- name: a negative direction is missed
-  when: result
-  say: >
-    You accept an H for which some v makes v'Hv negative. Print what your test sees here. Does it
-    cover every direction, and forgive no more than rounding can cause?
-- name: asks too much
-  when: not result and family == "definite"
-  say: >
-    This H has only positive eigenvalues, so your test asks for more than PSD does. Print the
-    numbers that you compare: are they its eigenvalues, and is 0 the threshold?
-  mistakes: [diagonal_dominance]
+    A leading minor of this H is 0, so elimination meets a zero on the diagonal. That says nothing
+    about the rest of H. Does your test see past it?
+  mistakes: [leading_minors, skips_zero_pivots]
+  credit: 0.5
 - name: eigenvalues and eigenvectors
   problem: raised
   when: any(text in raised for text in ('EigResult', 'EighResult', "'tuple'", 'inhomogeneous'))
@@ -90,6 +81,15 @@
 - name: a factorisation fails
   problem: raised
   when: raised.startswith('LinAlgError') and ('definite' in raised or 'Singular' in raised)
+  say: The factorisation raises an error on some matrices. What does that error tell you about H?
+  mistakes: [uncaught_cholesky]
+- name: a negative direction is missed
+  when: result
   say: >
-    The factorisation raises an error on matrices that it cannot handle, and these are among the
-    cases. What does that error tell you about H?
+    You accept an H for which some v makes v'Hv negative. Print what your test sees here. Does it
+    cover every direction, and forgive no more than rounding can cause?
+- name: a PSD matrix is rejected
+  when: not result
+  say: >
+    No eigenvalue of this H is negative. Print the numbers that you compare: are they its
+    eigenvalues, and is your threshold just below 0?

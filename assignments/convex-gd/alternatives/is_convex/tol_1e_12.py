@@ -9,6 +9,6 @@ def is_convex(f, lo, hi):
         x, y = rng.uniform(lo, hi, size=(2, len(lo)))
         t = rng.random()
         fx = f(x)
-        if f(x + t * (y - x)) - (fx + t * (f(y) - fx)) > 1e-10:
+        if f(x + t * (y - x)) - (fx + t * (f(y) - fx)) > 1e-12:
             return False
     return True

@@ -1,0 +1,7 @@
+"""Asks every eigenvalue to exceed the tolerance."""
+
+import numpy as np
+
+
+def is_psd(H):
+    return bool(np.all(np.linalg.eigvalsh(H) >= 1e-8))

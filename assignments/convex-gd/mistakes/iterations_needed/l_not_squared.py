@@ -1,0 +1,7 @@
+"""Squares all but L."""
+
+import math
+
+
+def iterations_needed(B, L, eps):
+    return math.ceil(L * B**2 / eps**2)

@@ -1,0 +1,5 @@
+"""Truncates with int(), even to 0."""
+
+
+def iterations_needed(B, L, eps):
+    return int((L * B / eps) ** 2)

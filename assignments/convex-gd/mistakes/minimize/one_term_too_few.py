@@ -1,0 +1,10 @@
+"""Adds T iterates and divides by T + 1."""
+
+import numpy as np
+
+
+def minimize(f, grad, x0, B, L, T):
+    xs = [x0]
+    for _ in range(T):
+        xs.append(xs[-1] - B / (L * np.sqrt(T)) * grad(xs[-1]))
+    return np.sum(xs[1:], axis=0) / (T + 1)

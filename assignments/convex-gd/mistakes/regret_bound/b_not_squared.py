@@ -1,0 +1,5 @@
+"""Forgets to square B."""
+
+
+def regret_bound(B, L, eta, T):
+    return B / (2 * eta) + eta * T * L**2 / 2

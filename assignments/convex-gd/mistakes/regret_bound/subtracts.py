@@ -1,0 +1,5 @@
+"""Subtracts the gradients' term."""
+
+
+def regret_bound(B, L, eta, T):
+    return B**2 / (2 * eta) - eta * T * L**2 / 2

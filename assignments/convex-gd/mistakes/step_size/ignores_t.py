@@ -1,0 +1,5 @@
+"""Leaves out T."""
+
+
+def step_size(B, L, T):
+    return B / L

@@ -1,0 +1,5 @@
+"""Leaves L squared."""
+
+
+def step_size(B, L, T):
+    return B / (L**2 * T**0.5)
