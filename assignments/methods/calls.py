@@ -3,25 +3,28 @@
 import numpy as np
 
 
-def many_draws(minibatch_gradient, offsets, x, size, seed, draws):
+def many_draws(minibatch_gradient, n, x, size, seed):
     """Return the different estimates, the most rows in a batch, and two lists.
 
     They hold how often each estimate came, and the rows that no call asked about.
     """
-    n, rng = len(offsets), np.random.default_rng(seed)
-    rows, asked, unasked = range(n), set(), set(range(n))
+    rng = np.random.default_rng(seed)
+    asked, unasked = set(), set(range(n))
+    # The rows form one block for each entry, and a row's gradient is x plus 1 in that entry.
+    offsets = np.eye(len(x))[np.arange(n) * len(x) // n]
 
     def row_gradient(i, point):
-        asked.add(rows[i])
+        asked.add(range(n)[i])
         return offsets[i] + point
 
     estimates, most_rows = [], 0
-    for _ in range(draws):
+    for _ in range(2000):
         asked.clear()
         estimates.append(np.array(minibatch_gradient(row_gradient, n, x, size, rng), float))
         most_rows = max(most_rows, len(asked))
         unasked -= asked
-    different, counts = np.unique(estimates, axis=0, return_counts=True)
+    # Rounding keeps the order of a batch's rows from making two estimates differ.
+    different, counts = np.unique(np.round(estimates, 10), axis=0, return_counts=True)
     return different, most_rows, counts.tolist(), sorted(unasked)
 
 

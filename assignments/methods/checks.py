@@ -4,25 +4,27 @@ import numpy as np
 
 from grader.api import Wrong, unbiased
 
-# With so many picks for each of 600 rows, a fair draw leaves one out less than once in 10^18 cases.
+DRAWS = 2000
+# With so many picks for each of 150 rows, a fair draw leaves one out less than once in 10^19 cases.
 PICKS_TO_MEET_A_ROW = 50
 
 
-def is_a_minibatch(result, offsets, x, size, draws):
+def is_a_minibatch(result, n, x, size):
+    """``result`` is what calls.many_draws returns."""
     match result:
         case (np.ndarray() as different, int(most_rows), list(counts), list(unasked)) if (
-            _is_a_tally(counts, different, draws)
+            _is_a_tally(counts, different)
         ):
-            estimates = np.repeat(different, counts, axis=0)
-            unbiased(estimates, x + offsets.mean(axis=0), np.ptp(offsets, axis=0))
+            block_shares = np.bincount(np.arange(n) * len(x) // n, minlength=len(x)) / n
+            unbiased(np.repeat(different, counts, axis=0), x + block_shares, spread=1)
         case _:
             raise Wrong("your estimates could not be collected")
     if most_rows != size:
         raise Wrong(f"your largest batch had {most_rows} of the rows, where size is {size}")
-    if unasked and draws * size >= PICKS_TO_MEET_A_ROW * len(offsets):
-        raise Wrong(f"none of {draws:,} calls asked about row {unasked[0]}")
+    if unasked and DRAWS * size >= PICKS_TO_MEET_A_ROW * n:
+        raise Wrong(f"none of {DRAWS:,} calls asked about row {unasked[0]}")
 
 
-def _is_a_tally(counts, different, draws):
+def _is_a_tally(counts, different):
     are_counts = all(isinstance(count, int) and count > 0 for count in counts)
-    return are_counts and sum(counts) == draws and different.shape[:1] == (len(counts),)
+    return are_counts and sum(counts) == DRAWS and different.shape[:1] == (len(counts),)

@@ -1,12 +1,16 @@
-- name: no ridge
-  when: close(expected - result, 0.001, rtol=0.1)
-  say: Your value is too small by RIDGE. Did you count the Hessian's last term?
-  mistakes: [no_ridge]
-- name: four times too large
-  when: close(result, 4 * expected, rtol=0.003)
-  say: Your value is about four times too large. How large can p(1 - p) be?
-  mistakes: [no_quarter]
+- name: not the largest eigenvalue
+  say: Your value comes from another measure of the matrix than its largest eigenvalue.
+  mistakes: [trace, longest_row, least_eigenvalue, norm_not_squared]
+  credit: 0.4
 - name: sums over the rows
-  when: close(result, 569 * expected, rtol=0.003)
   say: Your value is about n times too large. The loss is a mean over the rows.
   mistakes: [no_mean]
+  credit: 0.55
+- name: the largest p(1 - p)
+  say: Your value is two or four times too large. How large can p(1 - p) be?
+  mistakes: [no_quarter, half_for_quarter]
+  credit: 0.55
+- name: no ridge
+  say: Your value is only slightly too small. Did you count all of the Hessian's last term?
+  mistakes: [no_ridge, half_the_ridge]
+  credit: 0.75

@@ -4,8 +4,8 @@ import numpy as np
 
 
 def descend(grad, x0, L, T):
-    xs = [x0]
+    x, xs = x0, [x0]
     for _ in range(T):
-        x = xs[-1]
-        xs.append(x - grad(x0) / L)
+        x = x - grad(x0) / L
+        xs.append(x)
     return np.array(xs)

@@ -9,7 +9,7 @@ def frank_wolfe(grad, x0, radius, T):
     for t in range(T):
         g = grad(x)
         i = np.argmax(np.abs(g))
-        x *= t / (t + 2)
-        x[i] -= 2 / (t + 2) * radius * np.sign(g[i])
+        corner = -radius * np.sign(g[i]) * np.eye(len(g))[i]
+        x += 2 / (t + 2) * (corner - x)
         xs.append(x)
     return np.array(xs)

@@ -1,13 +1,13 @@
-"""Leaves out the start."""
+"""Returns only the final point."""
 
 import numpy as np
 
 
 def frank_wolfe(grad, x0, radius, T):
-    xs = [x0]
+    x = x0
     for t in range(T):
-        g = grad(xs[-1])
+        g = grad(x)
         i = np.argmax(np.abs(g))
         corner = -radius * np.sign(g[i]) * np.eye(len(g))[i]
-        xs.append(xs[-1] + 2 / (t + 2) * (corner - xs[-1]))
-    return np.array(xs[1:] or xs)
+        x = x + 2 / (t + 2) * (corner - x)
+    return x

@@ -1,4 +1,4 @@
-"""Takes T + 1 steps."""
+"""Spends the spare gradient on another step."""
 
 
 def accelerate(grad, x0, L, T):

@@ -1,11 +1,12 @@
-"""Leaves out the start."""
+"""Lists the shrunken point, but goes on from v."""
 
 import numpy as np
 
 
 def proximal_descent(grad, x0, L, weight, T):
-    xs = [x0]
+    x, xs = x0, [x0]
     for _ in range(T):
-        v = xs[-1] - grad(xs[-1]) / L
+        v = x - grad(x) / L
         xs.append(np.sign(v) * np.maximum(np.abs(v) - weight / L, 0))
-    return np.array(xs[1:] or xs)
+        x = v
+    return np.array(xs)

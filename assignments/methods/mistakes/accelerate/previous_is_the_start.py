@@ -1,0 +1,11 @@
+"""Never updates the previous point."""
+
+
+def accelerate(grad, x0, L, T):
+    x = ahead = x0
+    w = 1.0
+    for _ in range(T):
+        x = ahead - grad(ahead) / L
+        w, old = (1 + (1 + 4 * w**2) ** 0.5) / 2, w
+        ahead = x + (old - 1) / w * (x - x0)
+    return x

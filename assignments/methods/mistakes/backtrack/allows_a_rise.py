@@ -1,0 +1,8 @@
+"""Adds what should be subtracted."""
+
+
+def backtrack(f, grad, x, eta=1.0, shrink=0.5):
+    g, step = grad(x), eta
+    while f(x - step * g) > f(x) + step * (g @ g) / 2:
+        step *= shrink
+    return step

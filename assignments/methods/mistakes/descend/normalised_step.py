@@ -1,0 +1,11 @@
+"""Moves 1 / L along the unit gradient."""
+
+import numpy as np
+
+
+def descend(grad, x0, L, T):
+    x, xs = x0, [x0]
+    for _ in range(T):
+        x = x - grad(x) / (L * np.linalg.norm(grad(x)))
+        xs.append(x)
+    return np.array(xs)

@@ -1,0 +1,15 @@
+"""Never fills row 0, so starts at the origin."""
+
+import numpy as np
+
+
+def frank_wolfe(grad, x0, radius, T):
+    xs = np.zeros((T + 1, len(x0)))
+    for t in range(T):
+        x = xs[t]
+        g = grad(x)
+        i = np.argmax(np.abs(g))
+        corner = -radius * np.sign(g[i]) * np.eye(len(g))[i]
+        x = x + 2 / (t + 2) * (corner - x)
+        xs[t + 1] = x
+    return xs

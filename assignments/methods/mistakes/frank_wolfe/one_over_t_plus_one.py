@@ -1,0 +1,14 @@
+"""Uses the share 1 / (t + 1)."""
+
+import numpy as np
+
+
+def frank_wolfe(grad, x0, radius, T):
+    x, xs = x0, [x0]
+    for t in range(T):
+        g = grad(x)
+        i = np.argmax(np.abs(g))
+        corner = -radius * np.sign(g[i]) * np.eye(len(g))[i]
+        x = x + 1 / (t + 1) * (corner - x)
+        xs.append(x)
+    return np.array(xs)

@@ -1,0 +1,14 @@
+"""Has the right shape, but holds x_1 to x_(T+1)."""
+
+import numpy as np
+
+
+def frank_wolfe(grad, x0, radius, T):
+    x, xs = x0, []
+    for t in range(T + 1):
+        g = grad(x)
+        i = np.argmax(np.abs(g))
+        corner = -radius * np.sign(g[i]) * np.eye(len(g))[i]
+        x = x + 2 / (t + 2) * (corner - x)
+        xs.append(x)
+    return np.array(xs)

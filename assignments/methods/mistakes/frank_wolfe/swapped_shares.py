@@ -1,0 +1,14 @@
+"""Gives gamma to the point, and the rest to the corner."""
+
+import numpy as np
+
+
+def frank_wolfe(grad, x0, radius, T):
+    x, xs = x0, [x0]
+    for t in range(T):
+        g = grad(x)
+        i = np.argmax(np.abs(g))
+        corner = -radius * np.sign(g[i]) * np.eye(len(g))[i]
+        x = corner + 2 / (t + 2) * (x - corner)
+        xs.append(x)
+    return np.array(xs)

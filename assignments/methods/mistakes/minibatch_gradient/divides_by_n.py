@@ -1,0 +1,6 @@
+"""Divides the batch's sum by n."""
+
+
+def minibatch_gradient(row_gradient, n, x, size, rng):
+    batch = rng.integers(n, size=size)
+    return sum(row_gradient(i, x) for i in batch) / n

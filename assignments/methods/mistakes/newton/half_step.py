@@ -1,0 +1,11 @@
+"""Takes half of each step."""
+
+import numpy as np
+
+
+def newton(grad, hess, x0, T):
+    x, xs = x0, [x0]
+    for _ in range(T):
+        x = x - np.linalg.solve(hess(x), grad(x)) / 2
+        xs.append(x)
+    return np.array(xs)

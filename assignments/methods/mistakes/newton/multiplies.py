@@ -1,0 +1,11 @@
+"""Multiplies by the Hessian."""
+
+import numpy as np
+
+
+def newton(grad, hess, x0, T):
+    x, xs = x0, [x0]
+    for _ in range(T):
+        x = x - hess(x) @ grad(x)
+        xs.append(x)
+    return np.array(xs)

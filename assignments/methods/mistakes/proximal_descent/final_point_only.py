@@ -1,0 +1,11 @@
+"""Returns only the final point."""
+
+import numpy as np
+
+
+def proximal_descent(grad, x0, L, weight, T):
+    x = x0
+    for _ in range(T):
+        v = x - grad(x) / L
+        x = np.sign(v) * np.maximum(np.abs(v) - weight / L, 0)
+    return x

@@ -1,0 +1,12 @@
+"""Shrinks by half as much."""
+
+import numpy as np
+
+
+def proximal_descent(grad, x0, L, weight, T):
+    x, xs = x0, [x0]
+    for _ in range(T):
+        v = x - grad(x) / L
+        x = np.sign(v) * np.maximum(np.abs(v) - weight / (2 * L), 0)
+        xs.append(x)
+    return np.array(xs)
