@@ -65,6 +65,7 @@ class Needs:
         self._changes: dict[Doubt, list[tuple[int, int]]] = {doubt: [] for doubt in Doubt}
         # How far each name's chains have been followed, and the code that they put into it.
         self._followed: dict[tuple[str, int, bool], int] = {}
+        self._direct_seen: set[tuple[str, int, int, bool]] = set()
         self._code_put: dict[str, set[Scope]] = defaultdict(set)
         self._scopes_seen: set[tuple[Scope, int]] = set()
         self._looks_up_by_text = False
@@ -83,8 +84,9 @@ class Needs:
                 if changes:
                     changer, position = changes.pop()
                     self._add(changer)
-                    # It may have put a function there.
-                    self._want_uses(module.code[changer], position)
+                    if position == self._end:
+                        # It may have put a function there.
+                        self._want_uses(module.code[changer], position)
                 elif (wanted := self._waiting.pop()) not in self._wanted:
                     self._wanted.add(wanted)
                     self._follow(*wanted)
@@ -189,31 +191,37 @@ class Needs:
         if name not in self._effects.changers and not any(map(self._effects.has_chain, binders)):
             return
         effects = effects_of(self._module, self._function if at_call else "")
-        since = min(binders, default=BEFORE_ALL)
-        direct = [each for each in effects.changers.get(name, ()) if since <= each < position]
-        direct = [each for each in direct if not (at_call and self._is_sweep(each, name))]
-        for changer in direct:
+        changers = effects.changers.get(name, [])
+        first, last = (bisect_left(changers, p) for p in (min(binders, default=0), position))
+        direct = changers[first:last]
+        if at_call:
+            direct = [changer for changer in direct if not self._is_sweep(changer, name)]
+        for changer in reversed(direct):
+            if (key := (name, first, changer, at_call)) in self._direct_seen:
+                break  # So are all before it.
+            self._direct_seen.add(key)
             self._add_changer(name, changer, position, is_meant=True)
         if name.startswith("<") and name != HELPERS_STATE:
             return
         if at_call and self._function and binders and makes_generator(statements[binders[0]]):
             return  # A function that draws must be right whatever was drawn before.
         for start in (*binders, *direct):
-            key = name, start, at_call
-            for changer in effects.chain(self._followed.get(key, start), position):
-                self._followed[key] = changer
+            for changer in effects.chain(
+                self._followed.get((name, start, at_call), start), position
+            ):
+                self._followed[name, start, at_call] = changer
                 is_meant = _is_there_to_change(self._module, changer, name)
                 self._add_changer(name, changer, position, is_meant=is_meant)
 
     def _add_changer(self, name: str, changer: int, position: int, *, is_meant: bool) -> None:
-        module = self._module
-        if module.statements[changer].is_spare and (name in module.owned or name.startswith("<")):
+        module, is_state = self._module, name.startswith("<")
+        if module.statements[changer].is_spare and (name in module.owned or is_state):
             return
         if module.how(changer, name) == How.BORROWED:
             return
         doubt = Doubt.SOME if is_meant and not self._is_experiment(changer) else Doubt.MUCH
         self._changes[max(doubt, self._doubt)].append((changer, position))
-        if doubt == Doubt.SOME and not name.startswith("<"):
+        if doubt == Doubt.SOME and not is_state:
             self._code_put[name] |= module.code[changer]
 
     def _is_sweep(self, position: int, name: str) -> bool:

@@ -88,9 +88,7 @@ def plan_for(
         own[name] = statements_of(sources, as_written=program.whole)
         mark_untouched(own[name], program.starter, graded)
     if program.whole:
-        steps = {name: dict(enumerate(map(plain_step, each))) for name, each in own.items()}
-        everything = {name: dict.fromkeys(each, int(Doubt.NONE)) for name, each in steps.items()}
-        return Plan(steps, dict.fromkeys(graded, everything))
+        return _whole_plan(own, graded, main_name if program.is_notebook else "")
     modules = _modules(own, main_name, graded, program.variables, staff_source)
     most = Doubt.SOME if sparing else Doubt.MUCH
     needs = {name: _needs(modules, main_name, name, most) for name in graded}
@@ -107,6 +105,17 @@ def plan_for(
     plan.is_plain = all(are_plain)
     _add_remarks(plan, program, modules[main_name], plan.steps[main_name])
     return plan
+
+
+def _whole_plan(own: Mapping[str, list[Statement]], graded: Sequence[str], notebook: str) -> Plan:
+    """Python runs nothing of a script with a syntax error, so no draft in it is owed a grade."""
+    steps: dict[str, dict[int, Step]] = {name: {} for name in own}
+    for name, statements in own.items():
+        for position, step in enumerate(map(plain_step, statements)):
+            undoes_drafts = step.error and name != notebook
+            steps[name][position] = step._replace(defines=step.binds) if undoes_drafts else step
+    everything = {name: dict.fromkeys(each, int(Doubt.NONE)) for name, each in steps.items()}
+    return Plan(steps, dict.fromkeys(graded, everything))
 
 
 def _modules(

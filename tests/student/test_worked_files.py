@@ -45,8 +45,10 @@ RIGHT = DOUBLE + QUADRUPLE + TOTAL
 CLASS = {
     "own_tools/solution.py": RIGHT + "for total in range(3):\n    print(total)\ndouble = 2\n",
     "own_tools/tools.py": "def load():\n    raise SystemExit\n",
-    "broken.py": RIGHT.replace("2 * x", "x") + "def double(x)\n    return x\n",
-    "right_draft.py": RIGHT + "def double(x)\n    return x\n",
+    "broken.py": RIGHT + "def double(x)\n    return x\n",
+    "right_draft.ipynb": json.dumps(
+        {"cells": [{"cell_type": "code", "source": text} for text in (RIGHT, "def double(x) 2")]}
+    ),
     "wrong_part.py": RIGHT.replace("2 * x", "3 * x"),
     "package.py": "import scipy\nTWO = scipy.two\nfrom helpers import *\n"
     + RIGHT.replace("2 * x", "TWO * x"),
@@ -106,7 +108,7 @@ def test_a_broken_last_definition_is_the_failure(told):
     assert "Not graded the earlier definition at broken.py, line 1" in words
 
 
-def test_a_right_definition_before_a_broken_one_counts_as_it_does_in_python(told):
+def test_a_notebook_keeps_a_right_definition_before_a_broken_one_as_its_kernel_does(told):
     assert told("right_draft")[1] == {"double", "quadruple", "total"}
 
 
