@@ -14,7 +14,6 @@ from grader.source.own_tests import OwnTests, Piece, mark
 from grader.source.program import Source
 from grader.source.read_own_tests import (
     Question,
-    doctest_output,
     grading_seed,
     locked_cells,
     part_names,
@@ -83,7 +82,7 @@ def _tests(spec: Spec) -> Iterator[Test]:
     return (test for function in spec.functions.values() for test in function.tests)
 
 
-def titles(question: Question) -> list[str]:
+def _titles(question: Question) -> list[str]:
     """The name of the test that each case belongs to, as otter would number it."""
     if question.all_or_nothing or len(question.cases) == 1:
         return [question.place] * len(question.cases)
@@ -91,8 +90,8 @@ def titles(question: Question) -> list[str]:
 
 
 def _tests_of(question: Question, own: OwnTests) -> list[Test]:
-    points = dict.fromkeys(titles(question), 0.0)
-    for title, case in zip(titles(question), question.cases, strict=True):
+    points = dict.fromkeys(_titles(question), 0.0)
+    for title, case in zip(_titles(question), question.cases, strict=True):
         points[title] += case.points or 0
     return [
         Test(name=title, points=worth, own=True, waive=title in own.waive)
@@ -100,24 +99,16 @@ def _tests_of(question: Question, own: OwnTests) -> list[Test]:
     ]
 
 
-def output_key(question: Question, position: int) -> str:
-    """The key under `outputs` for one of a question's cases."""
-    return f"{question.place} - {position + 1}" if len(question.cases) > 1 else question.place
-
-
 def _pieces_of(question: Question, part: str, own: OwnTests) -> Iterator[Piece]:
-    for position, (title, case) in enumerate(zip(titles(question), question.cases, strict=True)):
-        output = own.outputs.get(output_key(question, position), "") if case.is_unrun else ""
-        whole = case.whole + doctest_output(output)
-        is_public = case.public and title not in own.hidden
-        public = case.public + doctest_output(output) if is_public else ""
+    for title, case in zip(_titles(question), question.cases, strict=True):
+        public = "" if title in own.hidden else case.public
         yield Piece(
             part=part,
             test=title,
             place=question.place,
             form=case.form,
             public=public,
-            whole="" if whole == public else whole,
+            whole="" if case.whole == public else case.whole,
             message=str(case.message),
         )
 

@@ -41,8 +41,6 @@ class OwnTests(Struct, forbid_unknown_fields=True, kw_only=True, omit_defaults=T
     # Public tests to treat as hidden, since they pass only with the grading seed or files.
     hidden: list[str] = []
     waive: list[str] = []
-    # What each test prints whose cell was saved without having been run.
-    outputs: dict[str, str] = {}
     # The rest is read from the source. ``locked`` has the code of nbgrader's read-only cells.
     pieces: list[Piece] = []
     locked: dict[str, str] = {}

@@ -33,8 +33,6 @@ class Case:
     whole: str
     points: float | None = None
     message: str = ""
-    # A doctest whose cell was saved without having been run, so that its output is not known.
-    is_unrun: bool = False
 
 
 @dataclass
@@ -159,17 +157,22 @@ def _otter_cell(cell: Cell, is_function: bool) -> Case:
         code = "\n".join(map(ast.unparse, statements[:1]))
     else:
         examples = [">>> " + ast.unparse(each).replace("\n", "\n... ") for each in statements]
-        code = "\n".join(examples) + doctest_output(cell.output or "")
+        output = _likely_output(statements) if cell.output is None else cell.output
+        lines = output.removesuffix("\n").split("\n") if output else []
+        code = "\n".join([*examples, *(line if line.strip() else "<BLANKLINE>" for line in lines)])
     case = _case("function" if is_function else "doctest", code, settings)
     case.public = "" if Role.HIDDEN_TEST in cell.roles else code
-    case.is_unrun = cell.output is None and not is_function
     return case
 
 
-def doctest_output(output: str) -> str:
-    """Return what follows a doctest's last example, for it to expect this output."""
-    lines = output.removesuffix("\n").split("\n") if output else []
-    return "".join(f"\n{line if line.strip() else '<BLANKLINE>'}" for line in lines)
+def _likely_output(statements: list[ast.stmt]) -> str:
+    """For a cell that was saved without having been run: a comparison is meant to hold."""
+    match statements:
+        case [*_, ast.Expr(ast.Compare() | ast.BoolOp() | ast.UnaryOp(ast.Not()))]:
+            return "True"
+        case [*_, ast.Expr(ast.Call(ast.Name(name) | ast.Attribute(attr=name)))]:
+            return "True" if name in ("all", "allclose", "isclose", "isinstance") else ""
+    return ""
 
 
 def _case(form: Form, code: str, settings: Mapping[str, Any]) -> Case:
