@@ -10,7 +10,7 @@ from pathlib import Path
 import yaml
 from yaml.reader import Reader
 
-from grader.assignment.assignment import load_assignment, staff_files
+from grader.assignment.assignment import Assignment, load_assignment, staff_files
 from grader.assignment.document import read_document
 from grader.assignment.folder import LOCK_FILE, SPEC_FILE, find_folder
 from grader.assignment.lockfile import read_lock, refuse_sealed
@@ -19,12 +19,15 @@ from grader.assignment.reader import json_schema, spec_of
 from grader.assignment.spec import python_names
 from grader.assignment.staleness import answer_files
 from grader.authoring.draft.writer import write_draft
-from grader.authoring.leaks import leaks_in_files, leaks_in_source
 from grader.authoring.lock import lock_assignment
 from grader.errors import UserError
-from grader.reports.text import printable
+from grader.gate.leaks import leaks_in_assignment
+from grader.reports.text import points, printable
+from grader.source.lab import Lab
+from grader.source.read_own_tests import otter_test_files
 
 _TEMPLATE = Path(__file__).with_name("new_assignment")
+_SLIPS = 0.75
 _SCHEMA_FILE = "assignment.schema.json"
 _SCHEMA_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n"
 
@@ -32,67 +35,83 @@ _SCHEMA_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n"
 def new_assignment(folder: Path, source: str | None, say: Callable[[str], None] = print) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} already exists and is not an empty folder")
+    is_lab = (
+        source and Path(source).suffix.lower() in (".ipynb", ".py") and not Path(source).is_dir()
+    )
     # Built aside, so that a failure leaves no half-made folder in the way of the next try.
     with tempfile.TemporaryDirectory() as scratch:
-        draft = Path(scratch, "draft").resolve()
+        draft, notes = Path(scratch, "draft").resolve(), []
         draft.mkdir()
-        progress = _without_scratch(say, draft)
-        if source and Path(source).suffix in (".ipynb", ".py") and not Path(source).is_dir():
-            notes = _draft_and_lock(Path(source), draft, progress)
+        if source and is_lab:
+            notes = [
+                n.replace(str(draft), str(folder)) for n in write_draft(Path(source), draft, say)
+            ]
         else:
-            notes = []
-            _copy_and_lock(find_folder(source) if source else _TEMPLATE, draft, progress)
+            _copy(find_folder(source) if source else _TEMPLATE, draft)
+        text = _renew(draft)
         shutil.copytree(draft, folder, dirs_exist_ok=True)
-    if notes:
-        say("To look at:")
-    for note in notes:
-        say(printable(f"- {note}".replace(str(draft), str(folder))))
-
-
-def _draft_and_lock(source: Path, draft: Path, say: Callable[[str], None]) -> list[str]:
-    """Return what needs the author. A draft that does not lock is still worth having."""
-    notes = write_draft(source, draft, say)
-    _renew(draft, (draft / SPEC_FILE).read_text("utf-8"))
     try:
-        lock_assignment(draft, say)
-        assignment = load_assignment(draft)
+        lock_assignment(folder.absolute(), say)
     except UserError as error:
-        return [*notes, f"the draft does not lock yet: {error}"]
-    leaks = dict.fromkeys([*leaks_in_files(assignment), *leaks_in_source(assignment)])
-    return [*notes, *(f"a kit would hold {leak}" for leak in leaks)]
+        message = f"{folder} is written, but does not lock yet: {error}"
+        raise UserError("\n- ".join([message, *notes])) from None
+    functions = read_lock(folder / LOCK_FILE).tests.values()
+    ids = {case.id for tests in functions for t in tests.values() for case in t.public + t.hidden}
+    (folder / SPEC_FILE).write_text(withdrawing_only(text, ids), "utf-8")
+    assignment = load_assignment(folder)
+    notes += leaks_in_assignment(assignment) if is_lab else []
+    say(printable("\n".join(_summary(assignment, notes))))
 
 
-def _copy_and_lock(origin: Path, draft: Path, say: Callable[[str], None]) -> None:
+def _summary(assignment: Assignment, notes: list[str]) -> Iterator[str]:
+    spec = assignment.spec
+    if notes:
+        yield from ["", "To look at:", *(f"- {note}" for note in notes)]
+    rows = [
+        (name, sum(test.points for test in function.tests), _how_graded(assignment, name))
+        for name, function in spec.functions.items()
+    ]
+    rows += [(name, each.points, "a person marks it") for name, each in spec.questions.items()]
+    rows.append(("total", assignment.max_score, ""))
+    width = max(len(name) for name, _, _ in rows)
+    yield from ["", "What is graded:"]
+    yield from (f"  {name:<{width}}  {points(n):>5}  {how}".rstrip() for name, n, how in rows)
+
+
+def _how_graded(assignment: Assignment, name: str) -> str:
+    function = assignment.spec.functions[name]
+    own = sum(test.own for test in function.tests)
+    cases = sum(
+        len(assignment.cases(name, test, hidden=hidden))
+        for test in function.tests
+        for hidden in (False, True)
+    )
+    if own:
+        beside = f", and {cases} generated cases for no points" if cases else ""
+        return f"{own} of the notebook's own tests{beside}"
+    if function.variable:
+        return "your value, which " + ("no kit tells" if function.secret else "the kit tells")
+    return f"{cases} cases" if cases > 1 else "1 case"
+
+
+def _copy(origin: Path, draft: Path) -> None:
     if (origin / LOCK_FILE).exists():
         refuse_sealed(origin, read_lock(origin / LOCK_FILE))
-    for path in _used_files(origin):
+    for path in {*_used_files(origin), origin / SPEC_FILE}:
         inside = path.is_relative_to(origin)
         copy = draft / (path.relative_to(origin) if inside else Path("reference", path.name))
         copy.parent.mkdir(parents=True, exist_ok=True)
         shutil.copyfile(path, copy)
-    spec = origin / SPEC_FILE
-    try:
-        text = spec.read_text(Reader(spec.read_bytes()).encoding).removeprefix("\N{BOM}")
-        text = _renew(draft, text)
-        lock_assignment(draft, say)
-    except UserError as error:
-        raise UserError(str(error).replace(str(draft), f"the copy of {origin}")) from error
-    functions = read_lock(draft / LOCK_FILE).tests.values()
-    ids = {case.id for tests in functions for t in tests.values() for case in t.public + t.hidden}
-    (draft / SPEC_FILE).write_text(withdrawing_only(text, ids), "utf-8")
 
 
-def _renew(draft: Path, text: str) -> str:
+def _renew(draft: Path) -> str:
     """Write the YAML with a new seed and a link to its schema, and return its text."""
+    spec = draft / SPEC_FILE
+    text = spec.read_text(Reader(spec.read_bytes()).encoding).removeprefix("\N{BOM}")
     text = _SCHEMA_LINE + renewed(text.replace(_SCHEMA_LINE, ""))
-    (draft / SPEC_FILE).write_text(text, "utf-8")
+    spec.write_text(text, "utf-8")
     (draft / _SCHEMA_FILE).write_text(json_schema(), "utf-8")
     return text
-
-
-def _without_scratch(say: Callable[[str], None], draft: Path) -> Callable[[str], None]:
-    """Pass progress on, but for the lines about a folder that will be gone."""
-    return lambda line: None if str(draft) in line else say(line)
 
 
 def _used_files(origin: Path) -> set[Path]:
@@ -102,6 +121,9 @@ def _used_files(origin: Path) -> set[Path]:
     used = Modules(origin, spec.source).own_files(python_names(spec))
     used |= {origin / spec.source} if spec.source else set()
     used |= {*answer_files(origin), *document.part_files, *staff_files(origin, spec.files).values()}
+    if spec.own_tests:
+        used |= {*staff_files(origin, spec.own_tests.files).values()}
+        used |= {*otter_test_files(Lab(origin / spec.source))}
     if (origin / LOCK_FILE).exists():
         # These include the data that strategies read.
         locked = (origin / name for name in read_lock(origin / LOCK_FILE).files)
@@ -110,7 +132,7 @@ def _used_files(origin: Path) -> set[Path]:
 
 
 def renewed(text: str) -> str:
-    """Give it a new seed, and comment out its deadline, which would make a whole class late."""
+    """Give it a new seed and `slips`, and comment out its deadline, which would make all late."""
     root = _root(text)
     if root.flow_style:
         raise UserError(f"to be copied, {SPEC_FILE} needs each top-level key on a line of its own")
@@ -124,6 +146,9 @@ def renewed(text: str) -> str:
             note = "# To penalise late work, set the new deadline and remove the # signs."
             lines[span] = [note, *(f"# {line}" for line in lines[span])]
         elif key.value == "grader":
+            if not any(_entries(root, "slips")):
+                note = "# the share of the points for an answer that is right but for its form"
+                lines.insert(span.stop, f"{indent}slips: {_SLIPS}  {note}")
             note = "# keep it from students: the hidden cases follow from it"
             lines.insert(span.stop, f'{indent}seed: "{secrets.token_hex(16)}"  {note}')
     return "\n".join(lines)

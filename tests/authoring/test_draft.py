@@ -1,6 +1,7 @@
 """`grader new DIR --from lab.ipynb`, and the grades that its draft gives."""
 
 import csv
+import re
 
 import nbformat
 import numpy as np
@@ -8,8 +9,8 @@ import pytest
 import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from grader.assignment.ranges import Dice, range_of
-from grader.authoring.draft.widening import Widening
+from grader.authoring.draft.invariants import Freedom, Invariants, Kept
+from grader.cases.rehearsal import rehearse
 
 HELPERS = """
 import matplotlib.pyplot as plt
@@ -75,7 +76,6 @@ def drafted(grader, tmp_path_factory):
     for name, text in {"helpers.py": HELPERS, "expected.txt": "1", "grades.csv": "A"}.items():
         (home / name).write_text(text)
     code = [new_code_cell(text) for text in CELLS]
-    code[2].metadata.nbgrader = {"grade": True, "grade_id": "hinge_test", "points": 4}
     why = {"grade": True, "solution": True, "grade_id": "why", "points": 3}
     answer = new_markdown_cell("It is a maximum of lines.", metadata={"nbgrader": why})
     cells = [new_markdown_cell("# Margins"), *code[:3], new_markdown_cell("Why is it convex?")]
@@ -92,10 +92,14 @@ def test_the_draft_takes_its_words_points_and_files_from_the_notebook(drafted):
     assert not {"expected.txt", "grades.csv"} & {path.name for path in folder.iterdir()}
     hinge = spec["functions"]["hinge"]
     assert r"\frac{ridge}{2}" in hinge["prompt"]
-    assert sum(test["points"] for test in hinge["tests"]) == 4
-    assert spec["questions"] == {"why": {"points": 3, "prompt": "Why is it convex?"}}
-    assert [each.get("secret") for each in spec["variables"].values()] == [None, True]
-    assert "unused is not graded: the notebook never calls it" in printed
+    assert ([test["points"] for test in hinge["tests"]], spec["slips"]) == ([10], 0.75)
+    assert spec["questions"] == {
+        "why": {"points": 3, "prompt": "Why is it convex?"},
+        "unused": {"points": 10, "prompt": "A person marks your `unused`."},
+    }
+    assert all(each["secret"] for each in spec["variables"].values())
+    assert "To look at:\n- unused is left to the marker: the notebook never calls it" in printed
+    assert re.search(r"L +10 +your value, which no kit tells\n(.*\n)+ +total +73\n", printed)
     assert "cell 14, line 4 raised NameError" in printed
 
 
@@ -116,7 +120,7 @@ def test_the_draft_catches_slips_and_passes_right_answers(grader, drafted, tmp_p
     with (tmp_path / "results" / "grades.csv").open(encoding="utf-8-sig") as sheet:
         rows = {row["student"]: row for row in csv.DictReader(sheet)}
     names = {name for *_, name in SLIPS.values()}
-    lost = {student: {n for n in names if float(row[n]) < 4} for student, row in rows.items()}
+    lost = {student: {n for n in names if float(row[n]) < 10} for student, row in rows.items()}
     assert lost == {
         "starter": names,
         **{student: set() for student in RIGHT},
@@ -129,10 +133,13 @@ def test_the_draft_catches_slips_and_passes_right_answers(grader, drafted, tmp_p
     ("text", "words"),
     [
         ("def f(x):\n    return x\n", "marks no function or variable as a solution. Put"),
-        ("def f(x):\n    return x  # SOLUTION\n", "f is not graded: the notebook never calls it"),
+        (
+            "def f(x):\n    return x  # SOLUTION\n",
+            "f is left to the marker: the notebook never calls it",
+        ),
         (
             "import random\nrandom.seed(1)  # SEED\nr = random.random()  # SOLUTION\n",
-            "r is not graded: its value is random",
+            "r is left to the marker: its value is random",
         ),
     ],
 )
@@ -195,13 +202,15 @@ cube(1.5), cube(A[0]), radius(A)
         lab.replace("t * t * t", "t * scipy.special.powm1(t * t, 1) + t")
     )
     done = grader("new", "draft", "--from", "lab.py", cwd=tmp_path)
-    assert "could not be widened" not in done.stdout
+    assert "To look at" not in done.stdout
     spec = yaml.safe_load((tmp_path / "draft" / "assignment.yaml").read_text("utf-8"))
     assert (spec["files"], spec["packages"]) == (["cat.png"], ["scipy"])
     given = {name: each["tests"][0]["given"] for name, each in spec["functions"].items()}
-    assert given["averages"]["group"]["array"]["entries"] == [0, "groups - 1"]
+    assert (given["averages"]["group"]["array"]["choices"], given["averages"]["groups"]) == (
+        [0, 1, 2],
+        3,
+    )
     assert given["minor"]["where"] == "row < n"
-    assert given["radius"]["vary"] == []
     graded = run_pytest("draft", "--submission", "mine.py", cwd=tmp_path)
     assert "40 / 40" in graded.stdout, graded.stdout
 
@@ -212,6 +221,55 @@ def test_a_lab_with_pylab_and_a_picture_of_three_axes_locks(grader, tmp_path):
     done = grader("new", "draft", "--from", "lab.py", cwd=tmp_path)
     assert "To look at" not in done.stdout
     assert (tmp_path / "draft" / "cases.lock").exists(), done.stderr
+
+
+FREE_CHOICES = """
+import sys
+import numpy as np
+sys.path.append("../week1")
+from earlier import centred
+
+def direction(X):
+    return np.linalg.eigh(centred(X).T @ centred(X))[1][:, -1]  # SOLUTION
+
+def step(w, g, config):
+    config.setdefault("decay", 0.9)
+    return w - config["lr"] * g * config["decay"]  # SOLUTION
+
+def error(degree, ridge):
+    X = np.vander(np.linspace(0.1, 6.3, 20), degree + 1)
+    y = np.sin(X[:, -2])
+    return y - X @ np.linalg.solve(X.T @ X + ridge * np.eye(degree + 1), X.T @ y)  # SOLUTION
+
+def total(a, b):
+    'Return the sum.'
+    return a + b, 0  # SOLUTION
+
+def shuffled(x, seed):
+    return np.random.default_rng(seed).permutation(x)  # SOLUTION
+
+gamma = 1 / 7.31  # SOLUTION
+direction(np.random.default_rng(0).normal(size=(20, 3))), step(1.0, 2.0, {"lr": gamma})
+error(3, 0.01), error(10, 1e-4), total(1, 2), total(2, 3), shuffled(np.ones(4) * [3, 1, 4, 2], 1)
+"""
+
+
+def test_what_a_task_leaves_open_is_not_held_against_an_answer(grader, run_pytest, tmp_path):
+    for week in ("week1", "week2"):
+        (tmp_path / week).mkdir()
+    (tmp_path / "week1" / "earlier.py").write_text("def centred(X): return X - X.mean(0)\n")
+    (tmp_path / "week2" / "lab.py").write_text(FREE_CHOICES)
+    said = grader("new", "draft", "--from", "week2/lab.py", cwd=tmp_path).stdout
+    assert "shuffled is left to the marker: its result depends on how it draws" in said
+    assert "total: it returns several values" in said
+    built = grader("kit", "draft", "--out", "kit", cwd=tmp_path)
+    assert built.returncode == 0, built.stderr
+    assert "0.1367" not in (tmp_path / "kit" / "tests" / "cases.lock").read_text()
+    mine = FREE_CHOICES.replace("np.linalg.eigh(c", "-np.linalg.eigh(c")
+    mine = mine.replace("X.T @ X +", "X[::-1].T @ X[::-1] +").replace('* config["decay"]', "* 0.9")
+    (tmp_path / "mine.py").write_text(mine)
+    graded = run_pytest("draft", "--submission", "mine.py", cwd=tmp_path).stdout
+    assert re.findall(r"(?m)^FAILED .*::(\w+)", graded) == ["step"], graded
 
 
 RNG = np.random.default_rng(1)
@@ -230,23 +288,34 @@ TALL = RNG.normal(size=(200, 6))
         (RNG.uniform(0.1, 0.9, 50), lambda a: (a > 0).all() and (a < 1).all()),
         (np.sign(TALL[:, 0]), lambda a: set(a) <= {-1, 1} and a.dtype == float),
         (RNG.integers(0, 2, 50), lambda a: set(a) <= {0, 1} and a.dtype.kind == "i"),
-        (RNG.permutation(50), lambda a: a.dtype.kind == "i" and 0 <= a.min() <= a.max() < len(a)),
         (RNG.dirichlet(np.ones(5)), lambda a: np.isclose(a.sum(), 1) and (a >= 0).all()),
         (np.eye(3)[RNG.integers(0, 3, 40)], lambda a: (np.sort(a)[:, -1] == a.sum(1)).all()),
-        (np.linspace(-1, 1, 30), lambda a: (np.diff(a) >= 0).all()),
+        (np.sort(TALL[:, 0]), lambda a: (np.diff(a) >= 0).all()),
         (0.9, lambda beta: 0 < beta < 1),
         (1.5, lambda growth: growth > 1),
-        (1000, lambda steps: isinstance(steps, int) and 0 < steps < 20),
+        (1000, lambda steps: isinstance(steps, int) and 0 < steps <= 60),
     ],
 )
-def test_widening_keeps_what_held_and_changes_the_rest(seen, holds):
-    entry = Widening([{"a": seen}], "small", (), "").entry
-    rule, dice, drawn = entry.pop("where", "True"), Dice(0), []
-    for _ in range(30):
-        values = {}
-        for name, kind in entry.items():
-            values[name] = range_of(kind).draw(dice, values)
-        if eval(rule, values):
-            drawn.append(values["a"])
+def test_what_held_is_kept_and_the_rest_changes(seen, holds):
+    entry = Invariants([{"a": seen}], Freedom.ALL).entry()
+    drawn = [each.values["a"] for each in rehearse(entry | {"vary": []}, lambda values: 0)]
     assert all(map(holds, drawn))
     assert len(set(map(repr, drawn))) > 3
+
+
+@pytest.mark.parametrize(
+    "seen",
+    [
+        RNG.permutation(48).reshape(4, 12),
+        np.linalg.qr(TALL)[0],
+        np.triu(TALL[:6]),
+        TALL - TALL.mean(axis=0),
+        np.linspace(-1, 1, 30),
+        ["gd", "sgd"],
+        {(0, 1): 2.5},
+    ],
+)
+def test_a_structure_that_cannot_be_drawn_stays_with_its_sizes(seen):
+    entry = Invariants([{"a": seen, "y": TALL[:48, 0], "k": 2}], Freedom.ALL).entry()
+    assert isinstance(entry["a"], Kept)
+    assert (entry["n"], entry["k"], entry["y"]["array"]["shape"]) == (48, 2, ["n"])

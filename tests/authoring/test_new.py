@@ -87,7 +87,7 @@ def test_borrowed_functions_are_reweighted_and_keep_their_hints(grader, run_pyte
     output = run_pytest(cwd=kit).stdout
     assert "You stop moving although the gradient is not zero" in output
     assert re.search(r"total .* / 17.5", output)
-    assert "*Close* means" in (kit / "README.md").read_text("utf-8")
+    assert "*$L$-Lipschitz*" in (kit / "README.md").read_text("utf-8")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])

@@ -3,21 +3,24 @@
 import inspect
 import re
 import textwrap
-from collections.abc import Collection, Hashable, Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from grader.assignment.ranges import Values
-from grader.assignment.spec import FACTS, OUTCOME_NAMES
+from grader.assignment.spec import FACTS, OUTCOME_NAMES, PYTHON_NAME
 from grader.authoring.draft.oracles import Callback, stand_in_text
 from grader.authoring.draft.recording import Step, Use
-from grader.authoring.draft.widening import Fixed, NoRange
+from grader.authoring.draft.values import Unjudgeable, is_plain
+from grader.cases.drawing.ranges import Values
 
 _RESERVED = {*FACTS, *OUTCOME_NAMES, "public", "hidden", "where", "copy", "itertools", "np", "seen"}
 _GENERATORS = {np.random.Generator: "default_rng", np.random.RandomState: "RandomState"}
 _MOST_ITEMS = 20
+_OPTIONAL_KEY = re.compile(
+    r"""(\w+)\.(?:get|setdefault)\(\s*["'](\w+)["'],\s*(\d+\.?\d*(?:e-?\d+)?)\s*\)"""
+)
 TOLERANCE = re.compile(r"tol|^eps|thresh", re.I)
 
 # What calls.py begins with. A worker is sent only the parts that its call needs.
@@ -55,6 +58,8 @@ class Form:
     values: list[Values]
     # The object's attributes that the notebook looks at.
     attributes: list[str]
+    # What students see of the definition.
+    given_code: str
 
     @property
     def needs_a_call(self) -> bool:
@@ -116,7 +121,7 @@ class Form:
         for attribute in self.attributes:
             yield f'seen["{attribute} at the end"] = made.{attribute}'
         if not (shown or self._changed or self.attributes):
-            raise NoRange("the notebook never looks at a result or an attribute of it")
+            raise Unjudgeable("the notebook never looks at a result or an attribute of it")
 
     def _arguments(self, step: Step, position: int) -> str:
         """Pass by position for as long as that is possible, since names are the student's own."""
@@ -138,15 +143,24 @@ class Form:
                 parts.append(f"{name}={text}")
         return ", ".join(parts)
 
-    def with_defaults(self, never_passed: Collection[str]) -> "Form | None":
-        """Return the form that also passes the plain options that the notebook left alone."""
-        parameters = self.uses[0].steps[0].signature.parameters
+    def with_options(self) -> "Form":
+        """Return the form that also passes the optional settings that the notebook left alone."""
+        step = self.uses[0].steps[0]
         defaults = {
-            own_name(name): parameters[name].default
-            for name in never_passed
-            if _is_an_option(name, parameters[name].default)
+            own_name(name): parameter.default
+            for name, parameter in step.signature.parameters.items()
+            if name not in step.arguments and _is_an_option(name, parameter.default)
         }
-        return replace(self, values=[each | defaults for each in self.values]) if defaults else None
+        return replace(self, values=[self._with_keys(each) | defaults for each in self.values])
+
+    def _with_keys(self, values: Values) -> Values:
+        """Add to each dictionary the keys that the function looks up with a default."""
+        values = dict(values)
+        for name, key, default in _OPTIONAL_KEY.findall(self.given_code):
+            if isinstance(values.get(name), dict) and _is_an_option(key, float(default)):
+                number = int(default) if default.isdigit() else float(default)
+                values[name] = {key: number} | values[name]
+        return values
 
 
 def _is_an_option(name: str, default: Any) -> bool:
@@ -163,17 +177,6 @@ def own_name(parameter: str, position: int = 0) -> str:
     return f"{parameter}_" if parameter in _RESERVED else parameter
 
 
-def is_plain(value: Any) -> bool:
-    """Whether a case can hold the value."""
-    if isinstance(value, dict):
-        return all(map(is_plain, [*value, *value.values()]))
-    if isinstance(value, list | tuple):
-        return all(map(is_plain, value))
-    if isinstance(value, np.ndarray | np.generic):
-        return value.dtype.kind in "fiub"
-    return value is None or isinstance(value, int | float | str)
-
-
 class Oracles:
     """The text of oracles.py, which grows as calls need its functions."""
 
@@ -188,6 +191,14 @@ class Oracles:
             self._names[text] = next(name for name in names if name not in taken)
         return f"{self.module}:{self._names[text]}"
 
+    def function(self, value: Any) -> Any:
+        """Return the function that a case's value names, or None."""
+        if not (isinstance(value, str) and value.startswith(f"{self.module}:")):
+            return None
+        names: Values = {}
+        exec(self.text(value), names)
+        return names[value.partition(":")[2]]
+
     def text(self, used: str) -> str:
         """Return the file, with the functions that ``used`` names, or "" if there are none."""
         definitions = [
@@ -200,14 +211,16 @@ class Oracles:
         return opening + "\n\n\n".join([imports, *definitions]) + "\n" if definitions else ""
 
 
-def forms_of(name: str, uses: Sequence[Use], oracles: Oracles, shown: str) -> list[Form]:
+def forms_of(
+    name: str, uses: Sequence[Use], oracles: Oracles, shown: str, given_code: str
+) -> list[Form]:
     """Return the forms, commonest first. ``shown`` is the code that students and tests see."""
     groups: dict[Hashable, list[tuple[Use, Values]]] = {}
-    refusal = NoRange("the notebook never calls it")
+    refusal = Unjudgeable("the notebook never calls it")
     for use in (turn for made in uses if made.steps for turn in _turns(made)):
         try:
             values = _values(use, oracles)
-        except NoRange as error:
+        except Unjudgeable as error:
             refusal = error
             continue
         # Arguments that gave True often have a structure that those that gave False lack.
@@ -218,7 +231,13 @@ def forms_of(name: str, uses: Sequence[Use], oracles: Oracles, shown: str) -> li
     if not groups:
         raise refusal
     forms = [
-        Form(name, [u for u, _ in group], [v for _, v in group], _attributes(group[0][0], shown))
+        Form(
+            name,
+            [u for u, _ in group],
+            [v for _, v in group],
+            _attributes(group[0][0], shown),
+            given_code,
+        )
         for group in groups.values()
     ]
     return sorted(forms, key=lambda form: (-len(form.uses[0].steps), -len(form.uses)))
@@ -247,8 +266,10 @@ def _values(use: Use, oracles: Oracles) -> Values:
         stand_in = "" if are_own else callback.stand_in()
         text = stand_in_text(stand_in) if stand_in else callback.text
         if not text:
-            raise NoRange(f"the function passed as {name} needs a solution, a test or much data")
-        values[name] = Fixed(oracles.name_of(name, text))
+            raise Unjudgeable(
+                f"the function passed as {name} needs a solution, a test or much data"
+            )
+        values[name] = oracles.name_of(name, text)
     return values
 
 
@@ -257,7 +278,7 @@ def _kind(value: Any) -> Hashable:
         return "array", value.ndim
     if isinstance(value, tuple | dict):
         return type(value), tuple(value) if isinstance(value, dict) else len(value)
-    if isinstance(value, Fixed):
+    if isinstance(value, str) and PYTHON_NAME.fullmatch(value):
         return value
     return "float" if type(value) is int else type(value).__name__
 

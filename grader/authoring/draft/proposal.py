@@ -1,173 +1,237 @@
-"""Propose a function's tests: widen each form of call as far as the reference goes along."""
+"""Propose a function's tests, with only those cases on which right answers must agree."""
 
 import copy
 import itertools
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+import math
+import re
+import secrets
+import time
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-import numpy as np
-
-from grader.assignment.ranges import Values
-from grader.authoring.draft.forms import CALLS_OPENING, Form, Oracles, is_plain
-from grader.authoring.draft.rehearsal import (
-    Behaviour,
-    Run,
-    Unfit,
-    agree,
-    behaviour_on,
-    is_numeric,
-    nudged,
+from grader.assignment.foreign import built
+from grader.authoring.draft.forms import CALLS_OPENING, Form, Oracles
+from grader.authoring.draft.invariants import Freedom, Invariants, Kept
+from grader.authoring.draft.standard import Standard, standard_for
+from grader.authoring.draft.values import (
+    Unjudgeable,
+    as_drawn,
+    checked_result,
+    is_foreign,
+    like,
     number_count,
-    paths_of,
-    result_of,
-    saturates,
-    worst_condition,
 )
-from grader.authoring.draft.widening import (
-    Fixed,
-    NoRange,
-    Scale,
-    Widening,
-    lowered,
-    rescaled,
-    shrunk,
-)
-from grader.source.markers import Role
+from grader.cases.drawing.ranges import Values
+from grader.cases.rehearsal import Rehearsed, rehearse
 
-_MOST_FORMS = 4
-_WORST_CONDITION = 1e6
-_MOST_RESCALINGS, _MOST_SHRINKINGS = 20, 16
+_MOST_FORMS = 3
+_DRAWS = 24
+# Locking calls the reference thousands of times. For a slower one, the draft draws the cases.
+_QUICK_SECONDS = 0.002
+_DRAWING_SECONDS = 8
+_PUBLIC, _HIDDEN, _MOST_OWN = 3, 9, 4
+# Beside drawn cases, only those of the notebook's calls are listed that a reader can follow.
+_FEW_NUMBERS, _MOST_NUMBERS = 40, 200_000
+# Textbook formulas, such as log(1 - sigmoid(z)), lose their digits where z is large.
+_SATURATING = re.compile(r"exp\b|expit|sigmoid|softmax|softplus|tanh")
+_UNSATURATED_REACH = 1.5
 # Locking runs a random test for every mutant.
 _RANDOM_SECONDS = 0.15
 _FEWEST_REPEATS, _MOST_REPEATS = 200, 2000
-_MOST_LISTED, _LISTED_NUMBERS = 6, 40
-_TITLES: dict[Scale, str] = {
-    "small": "small cases",
-    "large": "larger cases",
-    "single": "one row, which leaves nothing to chance",
-}
+
+
+@dataclass
+class DraftTest:
+    """``call`` is a name among the proposal's ``calls``."""
+
+    call: str
+    standard: Standard
+    given: list[Values] = field(default_factory=list)
+    public: list[Values] = field(default_factory=list)
+    hidden: list[Values] = field(default_factory=list)
+    has_drawn_cases: bool = False
 
 
 @dataclass
 class Proposal:
-    # Without points. A test's `call` is a name among the ``calls``.
-    tests: list[Values] = field(default_factory=list)
+    tests: list[DraftTest] = field(default_factory=list)
     calls: dict[str, str] = field(default_factory=dict)
-    # The values that the cases pass to the function, and what it returns for them.
+    # The entries that cases are drawn from, whether by the lock or by the draft.
+    entries: list[Values] = field(default_factory=list)
+    # The values that the notebook passed to the function, and what it returned.
     arguments: list[Values] = field(default_factory=list)
     results: list[Any] = field(default_factory=list)
-    is_random: bool = False
-    notes: list[str] = field(default_factory=list)
 
 
 class Proposer:
-    def __init__(self, name: str, reference: Any, code: str, oracles: Oracles) -> None:
-        self._name, self._reference, self._code, self._oracles = name, reference, code, oracles
+    """``code`` is the function's text. ``is_secret`` says which values no public case may hold."""
+
+    def __init__(
+        self,
+        name: str,
+        reference: Any,
+        code: str,
+        oracles: Oracles,
+        is_secret: Callable[[Any], bool],
+    ) -> None:
+        self._name, self._reference, self._oracles = name, reference, oracles
+        self._is_secret = is_secret
+        self._reach = _UNSATURATED_REACH if _SATURATING.search(code) else math.inf
         self._proposal = Proposal()
+        # Some draws become hidden cases.
+        self._seed = int(secrets.token_hex(8), 16)
 
     def propose(self, forms: Sequence[Form]) -> Proposal:
-        """Raise NoRange if no test can be made."""
-        proposal, chosen = self._proposal, list(forms[:_MOST_FORMS])
-        first = forms[0].uses[0].steps[0]
-        passed = {name for form in forms for name in form.uses[0].steps[0].arguments}
-        if options := forms[0].with_defaults(first.signature.parameters.keys() - passed):
-            chosen.append(options)
-        # Only one form gets a test of many runs, and it should pass the most.
-        chosen.sort(key=lambda form: -len(form.values[0]))
-        reasons = []
-        for form in chosen:
+        """Raise Unjudgeable if no test can be made."""
+        proposal, reasons = self._proposal, []
+        for form in forms[:_MOST_FORMS]:
             try:
                 self._add(form)
-            except (NoRange, Unfit) as error:
-                reasons.append(str(error))
-        self._add_listed([form for form in forms if not form.needs_a_call])
+            except Unjudgeable as reason:
+                reasons.append(reason)
+        for test in proposal.tests:
+            if not test.given and not test.hidden and len(test.public) > 1:
+                test.hidden.append(test.public.pop())
+        proposal.tests = [test for test in proposal.tests if test.given or test.public]
         if not proposal.tests:
-            raise NoRange(reasons[0])
-        proposal.notes += [f"some calls could not be widened: {why}" for why in reasons[:1]]
-        if not any("given" in test for test in proposal.tests):
-            proposal.notes.append("its only cases are the notebook's own, which is few")
-        elif len({repr(result) for result in proposal.results}) == 1 and not proposal.calls:
-            proposal.notes.append("every drawn case has the same answer; add other `given`")
+            raise next(iter(reasons), Unjudgeable("no call of it makes a fair and public case"))
         return proposal
 
     def _add(self, form: Form) -> None:
-        run = self._runner(form)
-        narrow = self._fixed_sizes(form, run)
-        entry, behaviour, narrow = self._widest(form, run, "small", narrow)
-        if stayed := sorted(narrow & form.values[0].keys()):
-            self._proposal.notes.append(f"{', '.join(stayed)} could not be widened")
-        if not behaviour.is_random:
-            self._add_entry(form, "small", entry, behaviour)
-            self._add_other_scales(form, run, entry)
-        elif not self._proposal.is_random:
-            self._add_random(form, entry, behaviour)
-        scale: Scale = "single" if behaviour.is_random else "large"
-        try:
-            other, behaviour, _ = self._widest(form, run, scale, narrow)
-        except Unfit:
+        run, names = self._runner(form), getattr(self._reference, "__globals__", {})
+        standard = standard_for(run, form.values, names, form.uses[0].steps[0].result)
+        if standard.is_random and any(test.standard.is_random for test in self._proposal.tests):
             return
-        if other != entry and not behaviour.is_random:
-            self._add_entry(form, scale, other, behaviour)
+        test = self._test(form, standard)
+        self._add_drawn(test, form.with_options(), standard)
+        if not standard.is_random:
+            # A call has a parameter for every option.
+            self._add_own(test, form.with_options() if test.call else form, standard)
+        elif not test.given:
+            raise Unjudgeable("it is random, and the like of its arguments cannot be drawn")
+        self._proposal.arguments += form.with_options().values
+        self._proposal.results += [use.steps[0].result for use in form.uses if not test.call]
 
-    def _add_other_scales(self, form: Form, run: Run, entry: Values) -> None:
-        """A notebook's numbers may never reach a branch, such as a projection's."""
-        seen = paths_of(entry, run)
-        for other in itertools.islice(rescaled(entry), _MOST_RESCALINGS):
-            with suppress(Unfit):
-                if (new := paths_of(other, run) - seen) and not saturates(other, run):
-                    self._add_entry(form, "small", other, behaviour_on(other, run))
-                    seen |= new
+    def _add_drawn(self, test: DraftTest, form: Form, standard: Standard) -> None:
+        entry, draws = self._widest(form, standard)
+        fair = list({repr(d.values): d for d in draws if not (d.error or d.unfair)}.values())
+        if not fair or self._tells_a_secret(entry, form):
+            return
+        is_plain = not is_foreign(form.values[0])
+        is_quick = standard.seconds < _QUICK_SECONDS and not standard.uses_a_solver
+        # The lock leaves out what is unfair, and needs enough different cases that are not.
+        is_plentiful = 2 * len(fair) >= _DRAWS and not any(each.error for each in draws)
+        if standard.is_random:
+            test.given += [entry | {"vary": []}] if is_plain else []
+        elif is_plain and is_quick and is_plentiful:
+            test.given += [entry] if entry not in test.given else []
+        else:
+            cases = (self._case(form, each.values) for each in fair)
+            settled = list(itertools.islice(filter(standard.settles, cases), _PUBLIC + _HIDDEN))
+            settled.sort(key=number_count)
+            # The smallest are the easiest to follow, and a third of them are shown.
+            shown = min(_PUBLIC, math.ceil(len(settled) / 3))
+            test.public += settled[:shown]
+            test.hidden += settled[shown:]
+            test.has_drawn_cases |= bool(settled)
+        if test.given or test.has_drawn_cases:
+            self._proposal.entries.append(entry)
 
-    def _fixed_sizes(self, form: Form, run: Run) -> frozenset[str]:
-        """A small size that never changed stays as it is, unless one less works too."""
-        small = Widening(form.values, "small", (), self._code).entry
-        probe = Widening(form.values, "probe", (), self._code).entry
-        doubtful = {name for name in small if name != "where" and small[name] != probe.get(name)}
-        fixed = set()
-        for name in doubtful:
-            entry = Widening(form.values, "probe", doubtful - {name}, self._code).entry
-            entry[name] = probe[name]["int"][0]
-            # An index needs its rule, but a rule between sizes may leave no draw at all.
-            unruled = {key: kind for key, kind in entry.items() if key != "where"}
-            if not (_gives_results(unruled, run) or _gives_results(entry, run)):
-                fixed.add(name)
-        return frozenset(fixed)
+    def _widest(self, form: Form, standard: Standard) -> tuple[Values, list[Rehearsed]]:
+        """Draw as much as the reference goes along with, or else what it fails on least."""
+        calls = [{name: as_drawn(value) for name, value in each.items()} for each in form.values]
+        entries = {each: Invariants(calls, each, self._reach).entry() for each in Freedom}
+        if entries[Freedom.PROBE] != entries[Freedom.ALL]:
+            probes = itertools.islice(self._draws(form, entries[Freedom.PROBE], standard), 4)
+            if all(each.error for each in probes):
+                del entries[Freedom.ALL]
+        del entries[Freedom.PROBE]
+        tried: list[tuple[Values, list[Rehearsed]]] = []
+        for entry in entries.values():
+            is_fixed = not any(isinstance(kind, dict) for kind in entry.values())
+            if not is_fixed and all(entry != other for other, _ in tried):
+                draws = list(self._draws(form, entry, standard))
+                if draws and not any(each.error for each in draws):
+                    return entry, draws
+                tried.append((entry, draws))
+        return max(tried, key=lambda pair: sum(not d.error for d in pair[1]), default=({}, []))
 
-    def _widest(
-        self, form: Form, run: Run, scale: Scale, narrow: frozenset[str]
-    ) -> tuple[Values, Behaviour, frozenset[str]]:
-        """Narrow as few arguments and sizes as the reference needs."""
-        aspects = Widening(form.values, scale, narrow, self._code).aspects
-        few = itertools.chain(*(itertools.combinations(aspects, count) for count in range(3)))
-        first: Unfit | None = None
-        for more in [*few, aspects]:
-            entry = Widening(form.values, scale, narrow.union(more), self._code).entry
-            try:
-                entry = _well_conditioned(_unsaturated(entry, run), form, run)
-                return entry, behaviour_on(entry, run), narrow.union(more)
-            except Unfit as error:
-                first = first or error
-        assert first
-        raise first
+    def _draws(self, form: Form, entry: Values, standard: Standard) -> Iterator[Rehearsed]:
+        run, deadline = self._runner(form), time.process_time() + _DRAWING_SECONDS
+        given = dict(entry)
+        for name in entry.keys() & form.values[0].keys():
+            # Text may name an oracle, whose module is not written yet.
+            if isinstance(kind := entry[name], Kept | str):
+                given[name] = {"value": kind.value if isinstance(kind, Kept) else kind}
+        draws = rehearse(
+            given | {"vary": []},
+            lambda values: run(self._case(form, values)),
+            count=_DRAWS,
+            seed=self._seed,
+            closeness=standard.closeness,
+        )
+        return itertools.takewhile(lambda _: time.process_time() < deadline, draws)
 
-    def _runner(self, form: Form) -> Run:
+    def _case(self, form: Form, drawn: Values) -> Values:
+        return {name: like(seen, drawn[name]) for name, seen in form.values[0].items()}
+
+    def _tells_a_secret(self, entry: Values, form: Form) -> bool:
+        """Whether an entry holds, as it is, a value that students must not see."""
+        is_private = any(use.is_private for use in form.uses)
+        kept = [kind.value for kind in entry.values() if isinstance(kind, Kept)]
+        return self._is_secret([entry, kept]) or (is_private and number_count(kept) > len(kept))
+
+    def _add_own(self, test: DraftTest, form: Form, standard: Standard) -> None:
+        """The notebook's own calls often sit on an edge that its author had in mind."""
+        is_fallback = not (test.given or test.has_drawn_cases)
+        most = _MOST_NUMBERS if is_fallback else _FEW_NUMBERS
+        listed = set(map(repr, [*test.public, *test.hidden]))
+        calls = {
+            repr(values): (use, values)
+            for use, values in zip(form.uses, form.values, strict=True)
+            if number_count(values) <= most and repr(values) not in listed
+            if is_fallback or (use.is_direct and len(use.steps) == 1)
+        }
+        run = self._runner(form)
+        for use, values in itertools.islice(calls.values(), _MOST_OWN):
+            given = {name: {"value": as_drawn(value)} for name, value in values.items()}
+            draws = rehearse(
+                given, lambda d: run(self._case(form, d)), count=1, closeness=standard.closeness
+            )
+            if all(not (each.error or each.unfair) for each in draws) and standard.settles(values):
+                is_hidden = use.is_private or self._is_secret(values)
+                (test.hidden if is_hidden else test.public).append(values)
+
+    def _runner(self, form: Form) -> Callable[[Values], Any]:
         names: Values = {}
         exec(f"{CALLS_OPENING}\n{form.call_text('call')}", names)
 
         def run(values: Values) -> Any:
             arguments = {name: self._value(values[name]) for name in form.values[0]}
-            return names["call"](self._reference, **arguments)
+            return checked_result(names["call"](self._reference, **arguments))
 
         return run
 
     def _value(self, value: Any) -> Any:
-        if isinstance(value, str) and value.startswith(f"{self._oracles.module}:"):
-            names: Values = {}
-            exec(self._oracles.text(value), names)
-            return names[value.partition(":")[2]]
-        return copy.deepcopy(value)
+        return self._oracles.function(value) or built(copy.deepcopy(value))
+
+    def _test(self, form: Form, standard: Standard) -> DraftTest:
+        """Forms that are called and judged alike share a test."""
+        call = ""
+        if form.needs_a_call or standard.is_random:
+            call = self._call("use", form.with_options().call_text)
+        if standard.is_random:
+            repeats = round(_RANDOM_SECONDS / max(standard.seconds, 1e-6), -2)
+            count, once = int(min(max(repeats, _FEWEST_REPEATS), _MOST_REPEATS)), call
+            call = self._call(
+                "draws_of", lambda title: form.with_options().draws_text(title, once, count)
+            )
+        for test in self._proposal.tests:
+            if (test.call, test.standard.closeness) == (call, standard.closeness):
+                return test
+        self._proposal.tests.append(DraftTest(call, standard))
+        return self._proposal.tests[-1]
 
     def _call(self, stem: str, text_of: Callable[[str], str]) -> str:
         """Return the name of a call with this text, which is added if it is new."""
@@ -177,119 +241,3 @@ class Proposer:
             if calls.setdefault(title, text_of(title)) == text_of(title):
                 break
         return title
-
-    def _test(self, title: str, call: str) -> Values:
-        """Return the test that has this title and call, with a number if the title is taken."""
-        tests = self._proposal.tests
-        alike = [test for test in tests if test["name"].startswith(title)]
-        for test in alike:
-            if test.get("call", "") == call:
-                return test
-        tests.append({"name": f"{title} {len(alike) + 1}" if alike else title})
-        tests[-1].update({"call": call} if call else {})
-        return tests[-1]
-
-    def _add_entry(self, form: Form, scale: Scale, entry: Values, behaviour: Behaviour) -> None:
-        call = self._call("use", form.call_text) if form.needs_a_call else ""
-        test = self._test(_TITLES[scale], call)
-        if worst_condition(entry, self._runner(form)):
-            # Solvers differ on the nearly singular systems that lie at the edges.
-            entry = entry | {"vary": []}
-        if entry not in test.setdefault("given", []):
-            test["given"].append(entry)
-        if scale == "large":
-            test["public"], test["hidden"] = 1, 3
-        self._proposal.arguments += form.values
-        self._proposal.results += [] if call else behaviour.results
-
-    def _add_random(self, form: Form, entry: Values, behaviour: Behaviour) -> None:
-        if not all(map(is_numeric, behaviour.results)):
-            raise Unfit("its result is random, and is not made of numbers")
-        repeats = _RANDOM_SECONDS / max(behaviour.seconds, 1e-6)
-        count = int(min(max(round(repeats, -2), _FEWEST_REPEATS), _MOST_REPEATS))
-        once = self._call("use", form.call_text)
-        call = self._call("draws_of", lambda title: form.draws_text(title, once, count))
-        test = self._test("the mean of many runs", call)
-        test["expect"] = {"check": "as_random_as_the_reference"}
-        test |= {"public": 2, "hidden": 2, "given": [entry | {"vary": []}]}
-        self._proposal.arguments += form.values
-        self._proposal.is_random = True
-
-    def _add_listed(self, forms: Sequence[Form]) -> None:
-        """The notebook's own small calls often sit on an edge that its author had in mind."""
-        listed: dict[str, list[Values]] = {"cases": [], "hidden_cases": []}
-        passed = [values for form in forms for values in form.values]
-        for form in forms:
-            run = self._runner(form)
-            for use, values in zip(form.uses, form.values, strict=True):
-                values = {n: v.value if isinstance(v, Fixed) else v for n, v in values.items()}
-                is_public = {role for _, role in use.passage.lines} <= {Role.GIVEN, Role.TEST}
-                cases = listed["cases" if is_public else "hidden_cases"]
-                written = _written(values, passed)
-                is_new = all(written not in part for part in listed.values())
-                if use.is_direct and written is not None and is_new and len(cases) < _MOST_LISTED:
-                    self._list(run, values, written, cases)
-        has_public = listed["cases"] or any(
-            test["name"].startswith(_TITLES["small"]) and "call" not in test
-            for test in self._proposal.tests
-        )
-        if has_public:
-            self._test(_TITLES["small"], "").update({k: v for k, v in listed.items() if v})
-
-    def _list(self, run: Run, values: Values, written: Values, cases: list[Values]) -> None:
-        try:
-            result, _ = result_of(run, values, seed=1)
-            is_steady = agree(result_of(run, nudged(values), seed=2)[0], result)
-        except Unfit:
-            return
-        if (
-            is_steady
-            and not self._proposal.is_random
-            and number_count(result) <= 50 * _LISTED_NUMBERS
-        ):
-            cases.append(written)
-            self._proposal.arguments.append(values)
-            self._proposal.results.append(result)
-
-
-def _gives_results(entry: Values, run: Run) -> bool:
-    try:
-        behaviour_on(entry, run, strict=False)
-    except Unfit:
-        return False
-    return True
-
-
-def _unsaturated(entry: Values, run: Run) -> Values:
-    """Narrow the arrays until no exponential saturates. If that does not help, they stay."""
-    candidates = itertools.chain([entry], itertools.islice(shrunk(entry), _MOST_SHRINKINGS))
-    return next((each for each in candidates if not saturates(each, run)), entry)
-
-
-def _well_conditioned(entry: Values, form: Form, run: Run) -> Values:
-    """Lower counts such as a polynomial's degree, if that lets solvers agree."""
-    candidates = itertools.chain([entry], lowered(entry, form.values[0]))
-    return next((e for e in candidates if worst_condition(e, run) < _WORST_CONDITION), entry)
-
-
-def _written(values: Values, passed: Sequence[Values]) -> Values | None:
-    """Return the values as YAML holds them, or None if that would be long or lose their types."""
-    if not is_plain(values) or number_count(values) > _LISTED_NUMBERS:
-        return None
-    written = {}
-    for name, value in values.items():
-        # The signature turns a list back into an array or a tuple, but not one inside another,
-        # and it has no type for a parameter that is ``passed`` several.
-        types = {type(call[name]) for call in passed if name in call}
-        if isinstance(value, np.ndarray | tuple) and len(types) > 1:
-            return None
-        if isinstance(value, np.ndarray) and value.size:
-            value = value.tolist()
-        written[name] = list(value) if isinstance(value, tuple) else value
-    return written if all(map(_is_yaml, written.values())) else None
-
-
-def _is_yaml(value: Any) -> bool:
-    if isinstance(value, list | dict):
-        return all(map(_is_yaml, value.values() if isinstance(value, dict) else value))
-    return not isinstance(value, tuple | np.ndarray)

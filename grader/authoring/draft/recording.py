@@ -1,13 +1,12 @@
 """Run an instructor's notebook, as trusted code, and record how it uses the graded names."""
 
-import copy
 import functools
 import inspect
-import signal
 import sys
-from collections.abc import Callable, Collection, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Callable, Collection
+from contextlib import ExitStack
 from dataclasses import dataclass, field
+from math import inf
 from pathlib import Path
 from types import FunctionType
 from typing import Any
@@ -16,11 +15,13 @@ from unittest import mock
 import numpy as np
 
 from grader.assignment.modules import Modules
-from grader.assignment.ranges import Values
 from grader.authoring.draft.oracles import Callback
-from grader.sandbox.values import real_if_exact
+from grader.authoring.draft.values import snapshot
+from grader.cases.drawing.ranges import Values
+from grader.cases.running import Exhausted, watch
 from grader.source.execution import remember
 from grader.source.lab import Lab, Passage
+from grader.source.markers import SOLUTIONS, Role
 
 # A statement that trains for minutes has made its first calls by then.
 STATEMENT_SECONDS = 60
@@ -53,6 +54,11 @@ class Use:
     # The object that a class made, or that a function returned.
     made: Any = None
 
+    @property
+    def is_private(self) -> bool:
+        """Whether students never see this call."""
+        return self.passage.has(Role.HIDDEN_TEST, *SOLUTIONS)
+
 
 @dataclass
 class Recording:
@@ -61,10 +67,6 @@ class Recording:
     # The files beside the notebook that were read, each with the statements that read it.
     files: dict[Path, list[Passage]] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
-
-
-class _TooLong(BaseException):
-    """Not an Exception, which the notebook's own handlers would swallow."""
 
 
 def record(lab: Lab, graded: Collection[str]) -> Recording:
@@ -100,8 +102,10 @@ class _Recorder:
         names = self.recording.names
         self._passage, self._counts = passage, {}
         try:
-            with time_limit(STATEMENT_SECONDS):
+            with watch.limited(inf, STATEMENT_SECONDS):
                 exec(passage.compiled(), names)
+        except Exhausted:
+            self._failed(passage, f"was stopped after {STATEMENT_SECONDS} s")
         except (Exception, SystemExit) as error:
             self._failed(passage, f"raised {type(error).__name__}: {error}".splitlines()[0][:160])
         finally:
@@ -204,7 +208,7 @@ class _Recorder:
                 if callable(value) and not inspect.isclass(value):
                     bound.arguments[parameter] = Callback.around(value, self._lab)
             live = dict(bound.arguments)
-            step = Step(method, _copied(live), bound.signature, live)
+            step = Step(method, snapshot(live), bound.signature, live)
             arguments, keywords = bound.args, bound.kwargs
         self._depth += 1
         try:
@@ -212,7 +216,7 @@ class _Recorder:
         finally:
             self._depth -= 1
         if use and step:
-            step.result = _copied(result)
+            step.result = snapshot(result)
             use.steps.append(step)
             use.changed |= _changed(use)
         return result
@@ -227,18 +231,6 @@ def _has_room(use: Use, method: str) -> bool:
         return False
     repeats = sum(step.method == method for step in use.steps)
     return repeats < _REPEATS and len(use.steps) < _MOST_STEPS
-
-
-def _copied(value: Any) -> Any:
-    """Copy plain data, with NumPy's scalars as Python's. Other objects are left as they are."""
-    value = real_if_exact(value)
-    if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and not value.ndim):
-        return value.item()
-    if type(value) is dict:
-        return {key: _copied(item) for key, item in value.items()}
-    if isinstance(value, list | tuple):
-        return (list if isinstance(value, list) else tuple)(map(_copied, value))
-    return copy.copy(value) if isinstance(value, np.ndarray) else value
 
 
 def _changed(use: Use) -> set[tuple[int, str]]:
@@ -257,25 +249,4 @@ def _same(before: Any, now: Any) -> bool:
         return before.keys() == now.keys() and all(_same(before[key], now[key]) for key in before)
     if isinstance(before, list | tuple):
         return len(before) == len(now) and all(map(_same, before, now))
-    return before is now or repr(before) == repr(_copied(now))
-
-
-@contextmanager
-def time_limit(seconds: float) -> Iterator[None]:
-    """Raise TimeoutError after so much processor time, on systems that can."""
-    if sys.platform == "win32":
-        yield
-        return
-
-    def stop(*_: object) -> None:
-        raise _TooLong
-
-    before = signal.signal(signal.SIGPROF, stop)
-    signal.setitimer(signal.ITIMER_PROF, seconds)
-    try:
-        yield
-    except _TooLong:
-        raise TimeoutError(f"stopped after {seconds:g} s") from None
-    finally:
-        signal.setitimer(signal.ITIMER_PROF, 0)
-        signal.signal(signal.SIGPROF, before)
+    return before is now or repr(before) == repr(snapshot(now))

@@ -10,7 +10,6 @@ import numpy as np
 from grader.assignment.spec import PYTHON_NAME
 from grader.authoring.draft.forms import TOLERANCE, Form, own_name
 from grader.authoring.draft.proposal import Proposal
-from grader.authoring.draft.rehearsal import as_python
 
 
 def signature_text(signature: inspect.Signature, node: Any, proposal: Proposal) -> str:
@@ -29,7 +28,7 @@ def signature_text(signature: inspect.Signature, node: Any, proposal: Proposal) 
                 default=parameter.empty if parameter.default is parameter.empty else _Text(default),
             )
         )
-    returns = kind_of([as_python(result) for result in proposal.results], is_result=True)
+    returns = kind_of(proposal.results, is_result=True)
     return f"{inspect.Signature(parameters)}" + (f" -> {returns}" if returns else "")
 
 
@@ -73,7 +72,7 @@ def kind_of(values: Sequence[Any], *, is_result: bool = False) -> str:
     return ""
 
 
-def stopping_tolerance(form: Form, node: ast.AST) -> float:
+def stopping_tolerance(forms: Sequence[Form], node: ast.AST) -> float:
     """The tolerance at which the function stops a loop, or 0. Right answers agree only so far."""
     if not any(isinstance(part, ast.While | ast.Break | ast.If) for part in ast.walk(node)):
         return 0.0
@@ -81,6 +80,7 @@ def stopping_tolerance(form: Form, node: ast.AST) -> float:
         return 0.0
     found = [
         step.arguments.get(name, parameter.default)
+        for form in forms
         for use in form.uses
         for step in use.steps
         for name, parameter in step.signature.parameters.items()

@@ -6,12 +6,15 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
-from grader.assignment.ranges import Values
+from grader.cases.drawing.ranges import Values
 from grader.source.lab import Definition, Lab, Passage, last_line
 from grader.source.markers import Cell, Role
 from grader.source.placeholders import stripped_prose
 
 _POINTS = 10
+_MOST_FAILURES = 5
+# A tuple by name, a list of names, or several lines.
+_SEVERAL = re.compile(r"(?i)tuple|pair|both|\band\b|\(\w+, *[a-z]|^\w+, *\w+\W*$|\n")
 
 
 def title_of(lab: Lab) -> str:
@@ -24,7 +27,7 @@ def title_of(lab: Lab) -> str:
 
 
 def prompt_of(lab: Lab, name: str, definition: Passage) -> str:
-    """Return the docstring that students see, or else the text above the name's cell."""
+    """Return the docstring that students see, or else the text or comment above the name."""
     node, cell = definition.statement.node, definition.cell
     if isinstance(node, Definition) and ast.get_docstring(node):
         span = slice(node.body[0].lineno - 1, last_line(node.body[0]))
@@ -33,13 +36,25 @@ def prompt_of(lab: Lab, name: str, definition: Passage) -> str:
             typed = re.search(r"""(?s)("{3}|'{3}|"|')(.*)\1""", "\n".join(cell.lines[span]))
             if typed and typed[2].strip():
                 return _tidy(inspect.cleandoc(typed[2]))
-    return _text_above(lab, cell) or f"Complete `{name}`."
+    return _text_above(lab, cell) or _comment_above(definition) or f"Complete `{name}`."
+
+
+def _comment_above(definition: Passage) -> str:
+    cell, comments = definition.cell, []
+    for position in reversed(range(definition.statement.first_line - 1)):
+        if cell.roles[position] is Role.GIVEN:
+            if not cell.lines[position].startswith("#"):
+                break
+            comments.append(cell.lines[position].lstrip("# "))
+        elif not cell.lines[position].startswith("#"):
+            break
+    return " ".join(reversed(comments)).strip()
 
 
 def _text_above(lab: Lab, cell: Cell) -> str:
     above = lab.cells[: next(n for n, each in enumerate(lab.cells) if each is cell)]
     for each in reversed(above):
-        if each.has_solution:
+        if each.has_solution or (each.part and each.part.by_hand and each.part != cell.part):
             break
         if each.kind == "markdown" and (text := _tidy(stripped_prose(each, ""))):
             return text
@@ -53,25 +68,19 @@ def _tidy(text: str) -> str:
 
 
 def points_of(lab: Lab, names: Sequence[str]) -> dict[str, float]:
-    """Share the points of otter's questions and nbgrader's tests among the names before them."""
-    homes = {name: passage.cell for name in names if (passage := lab.definition(name))}
-    points: dict[str, float] = {}
-    waiting: list[str] = []
-    earners: list[str] = []
-    parts = {cell.part.name: n for n, cell in enumerate(lab.cells) if cell.part}
-    for position, cell in enumerate(lab.cells):
-        waiting += [name for name, home in homes.items() if home is cell]
-        part = cell.part
-        if part and part.points and not part.by_hand and parts[part.name] == position:
-            earners, waiting = waiting or earners, []
-            for name in earners:
-                points[name] = points.get(name, 0) + part.points / len(earners)
-        elif cell.kind == "code" and cell.has_solution and not waiting:
-            # The tests that follow belong to a solution that is not graded here.
-            earners = []
+    """Share the points of an otter question among its names. Other names get the least share."""
+    parts = {name: passage.cell.part for name in names if (passage := lab.definition(name))}
+    points = {
+        name: round(part.points / list(parts.values()).count(part), 2)
+        for name, part in parts.items()
+        if part and part.points
+    }
     usual = min(points.values(), default=_POINTS)
-    rounded = {name: round(points.get(name, usual), 2) for name in names}
-    return {name: int(p) if float(p).is_integer() else p for name, p in rounded.items()}
+    return {name: _number(points.get(name, usual)) for name in names}
+
+
+def _number(points: float) -> float:
+    return int(points) if float(points).is_integer() else points
 
 
 def questions_of(lab: Lab, taken: Collection[str]) -> dict[str, Values]:
@@ -83,15 +92,30 @@ def questions_of(lab: Lab, taken: Collection[str]) -> dict[str, Values]:
             is_prompt = cell.kind == "markdown" and not cell.has_solution
             own = _tidy(stripped_prose(cell, "")) if is_prompt else ""
             questions[part.name] = {
-                "points": 1 if part.points is None else part.points,
+                "points": 1 if part.points is None else _number(part.points),
                 "prompt": own or _text_above(lab, cell) or "Answer in the notebook.",
             }
     return questions
 
 
-def promises_of(tests: Sequence[Values]) -> str:
+def unannounced_values(prompt: str, results: Sequence[Any]) -> bool:
+    """Whether the results are tuples, and what the prompt says of returning has no sign of it."""
+    promise = re.split(r"(?i)\breturns?\b:?", prompt)[1:]
+    are_tuples = bool(results) and all(isinstance(result, tuple) for result in results)
+    return are_tuples and bool(promise) and not _SEVERAL.search(" ".join(promise).strip())
+
+
+def failure_notes(failures: list[str]) -> list[str]:
+    # A missing name mostly follows from an earlier failure.
+    causes = failures[:1] + [each for each in failures[1:] if "raised NameError" not in each]
+    notes = [f"{failure}, and the run went on." for failure in causes[:_MOST_FAILURES]]
+    if len(failures) > len(notes):
+        notes.append(f"In all, {len(failures)} statements failed.")
+    return notes
+
+
+def promises_of(entries: Sequence[Values]) -> str:
     """Tell students the shapes that the cases have, which may not be the notebook's own."""
-    entries = [entry for test in tests for entry in test.get("given", [])]
     shapes = dict.fromkeys(phrase for entry in entries for phrase in _shapes(entry))
     sizes: dict[str, list[int]] = {}
     for entry in entries:
@@ -103,11 +127,8 @@ def promises_of(tests: Sequence[Values]) -> str:
         for name, ends in sizes.items()
         if ends
     ]
-    if not shapes:
-        return ""
-    return (
-        f"The cases are not the notebook's data: {', '.join(shapes)}, where {' and '.join(spans)}."
-    )
+    where = f", where {' and '.join(spans)}" if spans else ""
+    return f"The cases are not the notebook's data: {', '.join(shapes)}{where}." if shapes else ""
 
 
 def _shapes(entry: Values) -> Iterator[str]:

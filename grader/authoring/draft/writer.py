@@ -1,41 +1,53 @@
 """Write a draft's folder: the source, its files, assignment.yaml, and the Python that it names."""
 
-import ast
 import inspect
 import re
-import shutil
-import sys
-import textwrap
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
-from urllib.parse import unquote
 
+import msgspec
 import numpy as np
-import yaml
 
 from grader.assignment.folder import SPEC_FILE
-from grader.assignment.modules import Modules, imported_names
-from grader.assignment.ranges import Values
-from grader.authoring.draft.forms import CALLS_OPENING, Oracles, forms_of, is_plain
-from grader.authoring.draft.proposal import Proposal, Proposer
+from grader.assignment.modules import Modules
+from grader.assignment.spec import Closeness
+from grader.authoring.draft.forms import CALLS_OPENING, Oracles, forms_of
+from grader.authoring.draft.invariants import Kept
+from grader.authoring.draft.layout import yaml_text
+from grader.authoring.draft.needs import copy_files, imported_packages, named_packages
+from grader.authoring.draft.own_tests import OwnTestsTrial
+from grader.authoring.draft.proposal import DraftTest, Proposal, Proposer
 from grader.authoring.draft.recording import Recording, record
 from grader.authoring.draft.signatures import kind_of, signature_text, stopping_tolerance
-from grader.authoring.draft.widening import NoRange
-from grader.authoring.draft.wording import points_of, promises_of, prompt_of, questions_of, title_of
-from grader.authoring.trials import trying
+from grader.authoring.draft.standard import standard_for
+from grader.authoring.draft.values import Seen, Unjudgeable, checked_result, is_foreign, snapshot
+from grader.authoring.draft.wording import (
+    failure_notes,
+    points_of,
+    promises_of,
+    prompt_of,
+    questions_of,
+    title_of,
+    unannounced_values,
+)
+from grader.cases.drawing.ranges import Values
+from grader.cases.running import leaves, trying
 from grader.errors import UserError
 from grader.sandbox.seeding import seed_randomness
 from grader.source.inert import inert_module
 from grader.source.lab import Lab, Passage
 from grader.source.markers import SOLUTIONS, Role
+from grader.source.read_own_tests import part_names, read_questions
 
 _HOW_TO_MARK = (
     "Put what students write between the lines # BEGIN SOLUTION and # END SOLUTION, "
     "or end a single line with # SOLUTION."
 )
-_MOST_FAILURES = 5
-_RANDOM_SECONDS = 10
+# The longer limit is for many random runs, and for libraries that compile for each new shape.
+_DEFAULT_SECONDS, _LONGER_SECONDS = 2, 10
+# A right answer may be so many times slower than the reference.
+_PATIENCE = 20
 _CHECKS = '''"""Checks of the results. Students can read them."""
 
 import numpy as np
@@ -54,283 +66,261 @@ def as_random_as_the_reference(result, expected):
 
 
 def write_draft(source: Path, folder: Path, say: Callable[[str], None]) -> list[str]:
-    """Fill an empty folder, and return what could not be inferred."""
+    """Fill an empty folder, and return what needs the author's decision, most urgent first."""
     lab = Lab(source.resolve())
-    if not lab.asked_for:
+    parts = part_names(lab, read_questions(lab))
+    if not lab.asked_for and not parts:
         raise UserError(f"{source} marks no function or variable as a solution. {_HOW_TO_MARK}")
     say(f"Running {source.name}")
     with trying():
         seed_randomness(0)
-        draft = _Draft(lab, record(lab, lab.asked_for), folder)
-    for name in lab.asked_for:
-        say(f"{name}: drafting")
+        recording = record(lab, lab.asked_for)
+    draft = _Draft(lab, recording, folder, parts)
+    if parts:
+        say("Trying its own tests on your solutions, and on the starter")
+        draft.try_own_tests()
+    names = draft.names()
+    for number, name in enumerate(names, 1):
+        say(f"[{number}/{len(names)}] {name}: drafting")
         with trying(), draft.modules.inside():
             draft.add(name)
-    draft.write()
-    return draft.notes
+    return draft.write()
 
 
 class _Draft:
-    def __init__(self, lab: Lab, recording: Recording, folder: Path) -> None:
-        self._lab, self._recording, self._folder = lab, recording, folder
-        self._home = lab.path.parent
-        self.notes = _failure_notes(recording.failures)
-        self._files = self._copy_files()
+    """``parts`` names the points of the lab's own tests. If it has any, those are all there are."""
+
+    def __init__(self, lab: Lab, recording: Recording, folder: Path, parts: dict[str, str]) -> None:
+        self._lab, self._recording, self._folder, self._parts = lab, recording, folder, parts
+        files = copy_files(lab, recording, folder, has_own_tests=bool(parts))
+        self._notes = [*([] if parts else failure_notes(recording.failures)), *files.notes]
         self.modules = Modules(folder, lab.path.name)
         self._oracles = Oracles(self._free_name("oracles"))
+        self._seen = Seen(self._free_name("cases"))
         self._calls_module, self._checks_module = map(self._free_name, ("calls", "checks"))
-        self._functions: dict[str, Values] = {}
-        self._variables: dict[str, Values] = {}
-        self._proposals: dict[str, Proposal] = {}
+        self._calls: list[str] = []
         self._shown = "\n".join(each.text for each in lab.sources(Role.GIVEN, Role.TEST))
-
-    def _free_name(self, name: str) -> str:
-        return f"graders_{name}" if self._is_beside(name) else name
-
-    def _is_beside(self, name: str) -> bool:
-        return (self._home / f"{name}.py").exists() or (self._home / name).exists()
-
-    def _copy_files(self) -> list[str]:
-        """Copy what the notebook reads, and return the part of it that students get."""
-        lab, modules = self._lab, Modules(self._home)
-        shown = "\n".join(cell.text(Role.GIVEN) for cell in lab.cells)
-
-        def modules_of(nodes: Iterator[ast.AST]) -> set[Path]:
-            return {path for name in imported_names(nodes) for path in modules.files(name)}
-
-        given = modules_of(lab.given_imports())
-        used = modules_of(iter(lab.solved_nodes))
-        for path, passages in self._recording.files.items():
-            by_students = [p for p in passages if not p.has(Role.TEST, Role.HIDDEN_TEST)]
-            if path.suffix != ".py" and by_students:
-                used.add(path)
-                if path.name in shown or not all(p.has(*SOLUTIONS) for p in by_students):
-                    given.add(path)
-        pictures = re.findall(r"""!\[[^]]*\]\(([^) ]+)|<img[^>]*src=["']([^"']+)""", shown)
-        given |= {self._home / unquote(plain or html) for plain, html in pictures}
-        # Plotting packages do nothing here, so what they would read is never opened.
-        given |= {self._home / name for name in re.findall(r"""imread\(\s*["']([^"']+)""", shown)}
-        places = {path: place for path in given | used if (place := self._place(path))}
-        for path, place in {**places, lab.path: lab.path.name}.items():
-            (self._folder / place).parent.mkdir(parents=True, exist_ok=True)
-            shutil.copyfile(path, self._folder / place)
-        for path in sorted(places.keys() - given):
-            self.notes.append(f"only solutions use {places[path]}, so it is not under `files`")
-        return sorted(place for path, place in places.items() if path in given)
-
-    def _place(self, path: Path) -> str:
-        """The relative path of a file of the lab's own, or "" for any other."""
-        is_beside = path.is_relative_to(self._home) and len(str(path)) < 255 and path.is_file()
-        if not is_beside or path == self._lab.path or path.is_relative_to(sys.prefix):
-            return ""
-        parts = path.relative_to(self._home).parts
-        is_clutter = any(part.startswith(".") or part == "__pycache__" for part in parts)
-        return "" if is_clutter else "/".join(parts)
-
-    def add(self, name: str) -> None:
-        definition = self._lab.definition(name)
-        if definition and definition.cell.part and definition.cell.part.by_hand:
-            return
-        try:
-            if definition is None:
-                raise NoRange("it is set only inside a loop")
-            if not definition.has(*SOLUTIONS):
-                raise NoRange(f"{definition.place} sets it again, outside a solution")
-            value = self.modules.value(f"reference:{name}")
-            if callable(value):
-                self._add_function(name, value, definition)
-            else:
-                self._add_variable(name, value, definition)
-        except (NoRange, UserError) as error:
-            self.notes.append(f"{name} is not graded: {error}")
-
-    def _add_function(self, name: str, reference: Any, definition: Passage) -> None:
-        forms = forms_of(name, self._recording.uses[name], self._oracles, self._shown)
-        proposer = Proposer(name, reference, definition.statement.text, self._oracles)
-        proposal = self._proposals[name] = proposer.propose(forms)
-        node = definition.statement.node
-        assert node
-        entry: Values = {
-            "signature": signature_text(inspect.signature(reference), node, proposal),
-            "prompt": prompt_of(self._lab, name, definition),
-        }
-        if promises := promises_of(proposal.tests):
-            entry["promises"] = promises
-        if proposal.is_random:
-            entry["seconds"] = _RANDOM_SECONDS
-            proposal.notes.append("it is random, so its mean is compared, and not its spread")
-        if tolerance := max(stopping_tolerance(form, node) for form in forms):
-            loose = max(float(f"{100 * tolerance:.1g}"), 1e-7)
-            entry["expect"] = _Flow(reference={"rtol": min(loose, 0.01), "atol": min(loose, 0.01)})
-            proposal.notes.append(
-                "it stops at a tolerance, and right answers may stop a step apart; "
-                "if any method is right, use `error` and `at_most`"
-            )
-        self._functions[name] = entry
-        self.notes += [f"{name}: {note}" for note in dict.fromkeys(proposal.notes)]
-
-    def _add_variable(self, name: str, value: Any, definition: Passage) -> None:
-        value = value.item() if isinstance(value, np.generic) else value
-        kind = kind_of([value], is_result=True)
-        if not is_plain(value) or not kind:
-            raise NoRange(f"its value is a {type(value).__name__}, and not plain numbers or text")
-        needs = {bound for each in self._lab.needed(name) for bound in each.statement.binds}
-        seed_randomness(1)
-        again = Modules(self._folder, self._lab.path.name).value(f"reference:{name}")
-        is_random = any(self._proposals[each].is_random for each in needs & self._proposals.keys())
-        if is_random or _spelling(again) != _spelling(value):
-            raise NoRange("its value is random")
-        entry = {"type": kind, "prompt": prompt_of(self._lab, name, definition)}
-        self._variables[name] = entry
-        if _is_typed_in(definition.statement.node):
-            self._variables[name] = {**entry, "secret": True}
-            self.notes.append(f"{name}: only your value is right, and no kit tells it")
-        else:
-            self.notes.append(f"{name}: only your value is right; kits tell it, unless `secret`")
-
-    def write(self) -> None:
-        lab = self._lab
-        if not self._functions and not self._variables:
-            raise UserError(
-                "\n  ".join([f"Nothing in {lab.path.name} can be graded:", *self.notes])
-            )
-        points = points_of(lab, [*self._functions, *self._variables])
-        functions = {
-            name: {**entry, "tests": self._tests(name, points[name])}
-            for name, entry in self._functions.items()
-        }
-        variables = {
-            name: {"points": points[name], **entry} for name, entry in self._variables.items()
-        }
-        needed = self._packages(self._statements_for(points))
-        # A student will use what the starter imports, though the solutions may not.
-        allowed = sorted({*needed, *self._packages(lab.given_imports())})
-        self.notes += [
-            f"the starter imports {name}, so it is in `packages`; `forbid` any shortcut in it"
-            for name in allowed
-            if name not in needed
-        ]
-        data = {
+        self._points = points_of(lab, lab.asked_for)
+        # Why each name is left to the marker.
+        self._left: dict[str, str] = {}
+        # The functions that each remark is about.
+        self._remarks: dict[str, list[str]] = {}
+        nodes = filter(None, (passage.statement.node for passage in lab.passages))
+        imported = imported_packages(nodes, self.modules)
+        self._stand_ins = set(filter(inert_module, imported))
+        self._data: Values = {
             "grader": 1,
             "title": title_of(lab),
             "source": lab.path.name,
-            "files": _FlowList(self._files),
-            "packages": _FlowList(allowed),
-            "functions": functions,
-            "variables": variables,
-            "questions": questions_of(lab, taken=points),
+            "files": files.for_students,
+            "packages": sorted((imported - self._stand_ins) | named_packages(lab)),
+            "allow_in_kit": [],
+            **(
+                {"own_tests": {"files": files.for_grading} if files.for_grading else {}}
+                if parts
+                else {}
+            ),
+            "functions": {},
+            "variables": {},
+            "questions": questions_of(lab, taken={*parts, *parts.values()}),
         }
-        data = {key: value for key, value in data.items() if value}
-        text = yaml.dump(data, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=200)
-        (self._folder / SPEC_FILE).write_text(_as_comments(self.notes) + text, "utf-8")
-        proposals = [self._proposals[name] for name in self._functions]
-        calls = [call for proposal in proposals for call in proposal.calls.values()]
+
+    def _free_name(self, name: str) -> str:
+        is_taken = (self._folder / f"{name}.py").exists() or (self._folder / name).exists()
+        return f"graders_{name}" if is_taken else name
+
+    def try_own_tests(self) -> None:
+        trial = OwnTestsTrial(self._lab, self._folder, self._data)
+        self._notes[:0] = trial.settle(self._stand_ins)
+
+    def names(self) -> list[str]:
+        """What to draft cases for. Variables come first, since a secret one may be in no case."""
+        lab = self._lab
+        variables = lab.variables(lab.asked_for)
+        functions = [name for name in lab.asked_for if name not in variables]
+        if self._parts:
+            return [name for name in functions if name in self._parts.values()]
+        return [name for name in (*variables, *functions) if not self._is_marked_by_hand(name)]
+
+    def _is_marked_by_hand(self, name: str) -> bool:
+        definition = self._lab.definition(name)
+        return bool(definition and definition.cell.part and definition.cell.part.by_hand)
+
+    def add(self, name: str) -> None:
+        definition = self._lab.definition(name)
+        try:
+            if definition is None:
+                raise Unjudgeable("it is set only inside a loop")
+            if not definition.has(*SOLUTIONS):
+                raise Unjudgeable(f"{definition.place} sets it again, outside a solution")
+            value = self.modules.value(f"reference:{name}")
+            if callable(value):
+                self._data["functions"][name] = self._function(name, value, definition)
+            else:
+                self._data["variables"][name] = self._variable(name, snapshot(value), definition)
+        except (Unjudgeable, UserError) as error:
+            if not self._parts:
+                self._left[name] = str(error)
+                prompt = f"A person marks your `{name}`."
+                self._data["questions"][name] = {"points": self._points[name], "prompt": prompt}
+
+    def _function(self, name: str, reference: Any, definition: Passage) -> Values:
+        code, node = definition.statement.text, definition.statement.node
+        assert node
+        given = "\n".join(line for line, role in definition.lines if role is Role.GIVEN)
+        forms = forms_of(name, self._recording.uses[name], self._oracles, self._shown, given)
+        proposal = Proposer(name, reference, code, self._oracles, self._is_secret).propose(forms)
+        is_random = any(test.standard.is_random for test in proposal.tests)
+        solution = "\n".join(line for line, role in definition.lines if role in SOLUTIONS)
+        if not is_random and re.search(r"\brandom\.|manual_seed", solution):
+            raise Unjudgeable("its result depends on how it draws from a seed")
+        stops_at = stopping_tolerance(forms, node)
+        if stops_at and any(type(leaf) is int for leaf in leaves(proposal.results)):
+            raise Unjudgeable("it counts its steps, and right answers may stop a step apart")
+        if self._parts:
+            proposal.tests = [test for test in proposal.tests if test.given][:1]
+            if not proposal.tests:
+                raise Unjudgeable("its own tests are all that it can have")
+        slowest = max(test.standard.seconds for test in proposal.tests)
+        least = _LONGER_SECONDS if is_random or is_foreign(proposal.arguments) else 0
+        seconds = min(max(round(_PATIENCE * slowest), least), 600)
+        prompt = prompt_of(self._lab, name, definition)
+        entry = {
+            "signature": signature_text(inspect.signature(reference), node, proposal),
+            "prompt": prompt,
+            "promises": promises_of(proposal.entries),
+            "seconds": seconds if seconds > _DEFAULT_SECONDS else 0,
+            "tests": self._tests(name, proposal, stops_at),
+        }
+        self._calls += proposal.calls.values()
+        for remark in [] if self._parts else _remarks(proposal, stops_at, prompt):
+            self._remarks.setdefault(remark, []).append(name)
+        return {key: value for key, value in entry.items() if value}
+
+    def _tests(self, name: str, proposal: Proposal, stops_at: float) -> list[Values]:
+        tests = proposal.tests
+        share = 0 if self._parts else self._points[name] // len(tests)
+        written = [self._test(test, share, stops_at) for test in tests]
+        written[0]["points"] = 0 if self._parts else self._points[name] - share * (len(tests) - 1)
+        for number, test in enumerate(written[1:], 2):
+            test["name"] += f" {number}"
+        return written
+
+    def _test(self, test: DraftTest, points: float, stops_at: float) -> Values:
+        closeness = test.standard.closeness
+        if stops_at:
+            loose = min(max(float(f"{100 * stops_at:.1g}"), closeness.rtol or 1e-7), 0.01)
+            closeness = msgspec.structs.replace(closeness, rtol=loose, atol=loose)
+        expect = _expect(closeness)
+        title = "generated cases" if test.given or test.has_drawn_cases else "the notebook's calls"
+        if test.standard.is_random:
+            title = "the mean of many runs"
+            expect = {"check": f"{self._checks_module}:as_random_as_the_reference"}
+        given = [{key: self._range(key, kind) for key, kind in each.items()} for each in test.given]
+        listed = {} if self._parts else {"cases": test.public, "hidden_cases": test.hidden}
+        rest = {
+            "call": test.call and f"{self._calls_module}:{test.call}",
+            "expect": expect,
+            "given": given[0] if len(given) == 1 else given,
+            **{
+                key: [{n: self._seen.written(n, v) for n, v in case.items()} for case in cases]
+                for key, cases in listed.items()
+            },
+        }
+        return {"name": title, "points": points, **{key: v for key, v in rest.items() if v}}
+
+    def _range(self, name: str, kind: Any) -> Any:
+        if not isinstance(kind, Kept):
+            return kind
+        written = self._seen.written(name, kind.value)
+        return {"value": written} if isinstance(written, list | dict) else written
+
+    def _variable(self, name: str, value: Any, definition: Passage) -> Values:
+        def run(_: Values) -> Any:
+            anew = Modules(self._folder, self._lab.path.name)
+            return checked_result(anew.value(f"reference:{name}"))
+
+        standard = standard_for(run, [{}], {}, value)
+        if standard.is_random:
+            raise Unjudgeable("its value is random")
+        entry = {
+            "points": self._points[name],
+            "type": kind_of([value], is_result=True) or "Any",
+            "prompt": prompt_of(self._lab, name, definition),
+            "expect": _expect(standard.closeness),
+            "secret": not self._is_shown(name, value),
+        }
+        return {key: value for key, value in entry.items() if value or key == "points"}
+
+    def _is_shown(self, name: str, value: Any) -> bool:
+        """Whether a line that students see has the name beside its value, as a test of it would."""
+        literal = re.escape(repr(value.tolist() if isinstance(value, np.ndarray) else value))
+        lines = (line for line in self._shown.replace('"', "'").split("\n") if "==" in line)
+        patterns = (rf"\b{name}\b", rf"(?<![\w.]){literal}(?![\w.])")
+        return any(all(re.search(each, line) for each in patterns) for line in lines)
+
+    def _is_secret(self, values: Any) -> bool:
+        """Whether the values hold that of a variable which students work out."""
+        names = self._lab.variables(self._lab.asked_for)
+        secrets = [self._recording.names.get(name) for name in names]
+        telling = [
+            s for s in secrets if isinstance(s, np.ndarray) or (isinstance(s, float) and s % 1)
+        ]
+        return any(
+            isinstance(leaf, float | np.ndarray) and np.array_equal(leaf, secret)
+            for leaf in leaves(values)
+            for secret in telling
+        )
+
+    def write(self) -> list[str]:
+        data = self._data
+        left = [f"{name} is left to the marker: {why}." for name, why in self._left.items()]
+        remarks = [f"{', '.join(names)}: {remark}" for remark, names in self._remarks.items()]
+        notes = [*left, *self._notes, *remarks]
+        if not (self._parts or data["functions"] or data["variables"]):
+            raise UserError(
+                "\n  ".join([f"Nothing in {self._lab.path.name} can be graded:", *notes])
+            )
+        text = yaml_text({k: v for k, v in data.items() if v or k == "own_tests"}, notes)
+        (self._folder / SPEC_FILE).write_text(text, "utf-8")
         modules = {
             self._oracles.module: self._oracles.text(text),
-            self._calls_module: "\n\n".join([CALLS_OPENING, *(f"{c}\n" for c in calls)]),
+            self._calls_module: "\n\n".join([CALLS_OPENING, *(f"{c}\n" for c in self._calls)]),
             self._checks_module: _CHECKS,
         }
         for module, code in modules.items():
             if re.search(rf"\b{module}:\w", text):
                 (self._folder / f"{module}.py").write_text(code, "utf-8")
-
-    def _tests(self, name: str, points: float) -> list[Values]:
-        """A slip that shows only in larger cases costs less than one that shows in all."""
-        tests = self._proposals[name].tests
-        weights = [1 if test["name"].startswith("larger") else 2 for test in tests]
-        shares = [round(points * weight / sum(weights), 1) for weight in weights]
-        shares[0] = round(points - sum(shares[1:]), 6)
-        written = []
-        for test, share in zip(tests, shares, strict=True):
-            test = {"name": test["name"], "points": _number(share), **test}
-            if "call" in test:
-                test["call"] = f"{self._calls_module}:{test['call']}"
-            if "expect" in test:
-                test["expect"] = _Flow(check=f"{self._checks_module}:{test['expect']['check']}")
-            if entries := test.pop("given", []):
-                given = [{key: _flowing(kind) for key, kind in each.items()} for each in entries]
-                test["given"] = given if len(given) > 1 else given[0]
-            for key in {"cases", "hidden_cases"} & test.keys():
-                test[key] = [_Flow(case) for case in test.pop(key)]
-            written.append(test)
-        return written
-
-    def _statements_for(self, graded: Iterable[str]) -> Iterator[ast.AST]:
-        passages = (passage for name in graded for passage in self._lab.needed(name))
-        return (passage.statement.node for passage in passages if passage.statement.node)
-
-    def _packages(self, statements: Iterable[ast.AST]) -> list[str]:
-        """What the statements import, themselves or through the modules beside the notebook."""
-        nodes = list(statements)
-        beside = {path for name in imported_names(nodes) for path in self.modules.files(name)}
-        nodes += [ast.parse(path.read_bytes()) for path in beside]
-        # By the whole name, since trying for google.colab imports any other package's `google`.
-        tops = {name.partition(".")[0] for name in imported_names(nodes) if name in sys.modules}
-        return sorted(
-            top
-            for top in tops - sys.stdlib_module_names - {"numpy"}
-            if not inert_module(top) and not self._is_beside(top)
-        )
+        self._seen.write(self._folder)
+        return notes
 
 
-def _failure_notes(failures: list[str]) -> list[str]:
-    # A missing name mostly follows from an earlier failure.
-    causes = failures[:1] + [each for each in failures[1:] if "raised NameError" not in each]
-    notes = [f"{failure}, and the run went on" for failure in causes[:_MOST_FAILURES]]
-    if len(failures) > len(notes):
-        notes.append(f"failed statements in all: {len(failures)}")
-    return notes
+def _expect(closeness: Closeness) -> Values:
+    settings = msgspec.to_builtins(closeness)
+    return {"reference": settings} if settings else {}
 
 
-def _spelling(value: Any) -> str:
-    with np.printoptions(threshold=sys.maxsize, precision=10):
-        return repr(value.item() if isinstance(value, np.generic) else value)
-
-
-def _is_typed_in(node: ast.stmt | None) -> bool:
-    """An answer such as "b" is not worked out by code, so a kit that checked it would tell it."""
-    try:
-        ast.literal_eval(getattr(node, "value", ""))
-    except (SyntaxError, ValueError):
-        return False
-    return True
-
-
-def _as_comments(notes: list[str]) -> str:
-    if not notes:
-        return ""
-    items = [textwrap.fill(note, 98, initial_indent="- ", subsequent_indent="  ") for note in notes]
-    return textwrap.indent("\n".join(["To look at:", *items, ""]), "# ")
-
-
-def _number(value: float) -> float:
-    return int(value) if float(value).is_integer() else value
-
-
-class _Flow(dict[str, Any]):
-    """A mapping that is written on one line."""
-
-
-class _FlowList(list[Any]):
-    """A list that is written on one line."""
-
-
-def _flowing(kind: Any) -> Any:
-    return _Flow(kind) if isinstance(kind, dict) else kind
-
-
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
-
-    def increase_indent(self, flow: bool = False, indentless: bool = False) -> None:
-        super().increase_indent(flow, indentless=False)
-
-    def represent_data(self, data: Any) -> yaml.Node:
-        if isinstance(data, _Flow):
-            return self.represent_mapping("tag:yaml.org,2002:map", dict(data), flow_style=True)
-        if isinstance(data, _FlowList):
-            return self.represent_sequence("tag:yaml.org,2002:seq", data, flow_style=True)
-        if isinstance(data, str) and "\n" in data:
-            return self.represent_scalar("tag:yaml.org,2002:str", data, style="|")
-        return super().represent_data(data)
+def _remarks(proposal: Proposal, stops_at: float, prompt: str) -> list[str]:
+    standards = [test.standard for test in proposal.tests]
+    remarks = {
+        "its only cases are the notebook's own calls. Add `given`, or more calls.": not any(
+            test.given or test.has_drawn_cases for test in proposal.tests
+        ),
+        "it is random, so its mean is compared, and not its spread.": any(
+            standard.is_random for standard in standards
+        ),
+        "it calls a solver, so results may be off by 1%, and only cases with one answer are "
+        "kept. To accept any optimum, `check` the objective and the constraints.": any(
+            standard.uses_a_solver for standard in standards
+        ),
+        "it stops at a tolerance, and right answers may stop a step apart. If any method is "
+        "right, use `error` and `at_most`.": stops_at > 0,
+        "it returns several values, and its prompt seems to ask for one.": unannounced_values(
+            prompt, proposal.results
+        ),
+    }
+    freedoms = {standard.closeness.up_to for standard in standards} - {None}
+    return [
+        *(remark for remark, applies in remarks.items() if applies),
+        *(f"its result is accepted up to its {each}." for each in freedoms),
+    ]

@@ -1,0 +1,134 @@
+"""Try a notebook's own tests on its solutions and on its starter, and set the draft by that."""
+
+import ast
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Any
+
+import msgspec
+
+from grader.assignment.assignment import Assignment
+from grader.assignment.lockfile import Lock
+from grader.assignment.modules import Modules, imported_names
+from grader.assignment.own_tests import solved_sources, with_own_tests, with_tests_marked
+from grader.assignment.spec import Spec
+from grader.judge.grade import Failure, Grade
+from grader.judge.judge import Judge
+from grader.sandbox.host import Sandbox
+from grader.sandbox.packages import installed_names
+from grader.source.lab import Lab
+from grader.source.placeholders import starter_cells
+from grader.source.program import Program, Source
+
+_MOST_NAMED = 6
+
+
+class OwnTestsTrial:
+    """``data`` is the draft's YAML, without functions. ``settle`` changes it."""
+
+    def __init__(self, lab: Lab, folder: Path, data: dict[str, Any]) -> None:
+        self._lab, self._folder, self._data = lab, folder, data
+
+    def spec(self) -> Spec:
+        return with_own_tests(msgspec.convert(self._data, Spec), self._folder)
+
+    def settle(self, drawing: set[str]) -> list[str]:
+        """Return what needs a decision. ``drawing`` has the plotting packages that it imports."""
+        data = self._data
+        if _tests_look_at_drawings(self._lab, self.spec()):
+            data["packages"] = sorted({*data["packages"], *drawing})
+        solved = self._solved()
+        # pandas draws with matplotlib, though the notebook may never import it.
+        others = {*drawing, "matplotlib"}.intersection(installed_names()) - set(data["packages"])
+        if _failures(solved) and others:
+            solved = self._if_better(solved, packages=sorted({*data["packages"], *others}))
+        public = [test.name for each in solved.functions for test in each.tests if test.public]
+        if public:
+            hidden = {**data["own_tests"], "hidden": public}
+            passing = set(public) - _failures(self._solved(own_tests=hidden)).keys()
+            if passing:
+                data["own_tests"]["hidden"] = [name for name in public if name in passing]
+                solved = self._solved()
+        return [*self._notes_on(solved), *self._try_the_starter()]
+
+    def _if_better(self, solved: Grade, **changes: Any) -> Grade:
+        other = self._solved(**changes)
+        if len(_failures(other)) >= len(_failures(solved)):
+            return solved
+        self._data |= changes
+        return other
+
+    def _solved(self, **changes: Any) -> Grade:
+        spec = OwnTestsTrial(self._lab, self._folder, self._data | changes).spec()
+        return self._grade(spec, solved_sources(spec, self._lab))
+
+    def _grade(self, spec: Spec, cells: Iterable[Source]) -> Grade:
+        modules = Modules(self._folder, spec.source, spec.packages)
+        assignment = Assignment(self._folder, spec, Lock({}, {}), modules)
+        beside = modules.files("reference") - {
+            *assignment.files.values(),
+            self._folder / spec.source,
+        }
+        own = {path.stem: Source(path.name, path.read_text("utf-8-sig")) for path in beside}
+        with Sandbox(packages=spec.packages, files=assignment.files) as sandbox:
+            return Judge(assignment, sandbox).grade(Program(tuple(cells), own, is_notebook=True))
+
+    def _notes_on(self, solved: Grade) -> list[str]:
+        notes = [
+            f"Your own solution fails the test {name}: {_reason(failure)}. Mend it, run the "
+            "notebook and save it, or list the test under `own_tests: waive`."
+            for name, failure in _failures(solved).items()
+        ]
+        if hidden := self._data["own_tests"].get("hidden"):
+            notes.append(
+                f"{_listing(hidden)}: public in the notebook, but hidden here, since your solution "
+                "passes only with the grading seed, the grading files or the hidden tests."
+            )
+        return [*notes, *(f"{note.rstrip('.')}." for note in solved.notes)]
+
+    def _try_the_starter(self) -> list[str]:
+        spec = self.spec()
+        cells = with_tests_marked(spec, self._lab, starter_cells(self._lab, spec.functions))
+        blank = self._grade(spec, (Source(cell.label, text) for cell, text in cells))
+        free = [each.name for each in blank.functions if not any(t.failure for t in each.tests)]
+        self._data["allow_in_kit"] = free
+        passed = [test.name for each in blank.functions for test in each.tests if test.score]
+        if not passed:
+            return []
+        return [
+            f"An untouched starter earns {blank.score:g} of {blank.max_score:g} points, by "
+            f"{_listing(passed)}."
+        ]
+
+
+def _failures(grade: Grade) -> dict[str, Failure]:
+    tests = (test for function in grade.functions for test in function.tests)
+    return {test.name: test.failure for test in tests if test.failure}
+
+
+def _reason(failure: Failure) -> str:
+    details = "; ".join(f"{label.lower()}: {text}" for label, text in failure.details)
+    return f"{failure.headline} ({details})" if details else failure.headline
+
+
+def _listing(names: list[str]) -> str:
+    more = len(names) - _MOST_NAMED
+    return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
+
+
+def _tests_look_at_drawings(lab: Lab, spec: Spec) -> bool:
+    """Plotting does nothing while grading, and a test of a stand-in could pass for anyone."""
+    drawn: set[str] = set()
+    for passage in lab.passages:
+        statement = passage.statement
+        imports = imported_names(ast.walk(statement.node) if statement.node else ())
+        if any(map(_is_for_drawing, imports)) or statement.reads & drawn:
+            drawn.update(statement.binds)
+    pieces = spec.own_tests.pieces if spec.own_tests else []
+    code = " ".join(piece.whole or piece.public for piece in pieces)
+    words = set("".join(c if c.isalnum() or c == "_" else " " for c in code).split())
+    return bool(words & {*drawn, "matplotlib", "seaborn", "plotly"})
+
+
+def _is_for_drawing(module: str) -> bool:
+    return module.partition(".")[0] in ("matplotlib", "pylab", "seaborn", "plotly")
