@@ -26,8 +26,15 @@ def hidden_ids(folder):
     return {case.id for function in tests for test in function.values() for case in test.hidden}
 
 
-def test_the_guides_commands_lead_to_a_kit(root, tmp_path, fixed_seed):
-    guide = (root / "docs" / "assignments.md").read_text("utf-8")
+@pytest.mark.parametrize(
+    ("page", "kit", "shown", "hidden"),
+    [
+        ("notebooks.md", "lab2-kit", "gamma = ...", "A.T @"),
+        ("assignments.md", "week3-kit", "def shrink", "clip"),
+    ],
+)
+def test_a_guides_commands_lead_to_a_kit(root, tmp_path, fixed_seed, page, kit, shown, hidden):
+    guide = (root / "docs" / page).read_text("utf-8")
     script = "\n".join(re.findall(r"(?s)```sh\n(.*?)```", guide))
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
@@ -38,11 +45,9 @@ def test_the_guides_commands_lead_to_a_kit(root, tmp_path, fixed_seed):
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
-    assert guide.index("--from ridge.py") < guide.index("grader new week3")
-    starter = (tmp_path / "lab2-kit" / "solution.py").read_text()
-    assert "gamma = ..." in starter
-    assert "A.T @" not in starter
-    assert "def shrink" in (tmp_path / "week3-kit" / "solution.py").read_text()
+    starter = (tmp_path / kit / "solution.py").read_text()
+    assert shown in starter
+    assert hidden not in starter
 
 
 def test_a_copy_of_a_bundled_assignment_has_its_own_reference_and_cases(
