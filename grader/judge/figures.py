@@ -91,7 +91,7 @@ def _errors(task: Task, failed: Attempt) -> Figure | None:
     )
     steps, end = _thinned(errors), max(len(points), 1)
     series = [
-        _series("points that you asked about", "function", steps, errors[steps], joined=False),
+        _series("points that you asked about", "function", steps, errors[steps]),
         _series(f"the bound, {failed.expect.at_most}", "bound", [0, end], [bound, bound]),
         _series("your answer", "yours", [end], [error], joined=False),
     ]

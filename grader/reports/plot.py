@@ -137,14 +137,17 @@ def _marked(points: list[tuple[str, list[float], list[float]]]) -> list[Marked]:
     marks: list[Marked] = []
     for label, xs, ys in points:
         x, y = round(xs[0]), round(ys[0])
-        label_y = y + 4
+        label_y = y - _LABEL_GAP if y > _TOP + 2 * _LINE_HEIGHT else y + _LINE_HEIGHT + 4
         # A label that would cover an earlier one moves a line towards the middle.
-        if any(abs(y - mark.y) < _LINE_HEIGHT and abs(x - mark.x) < _WIDTH / 4 for mark in marks):
+        if any(
+            abs(label_y - mark.label_y) < _LINE_HEIGHT and abs(x - mark.x) < _WIDTH / 4
+            for mark in marks
+        ):
             label_y = marks[-1].label_y + (_LINE_HEIGHT if y < _HEIGHT / 2 else -_LINE_HEIGHT)
         if x < _WIDTH / 2:
-            marks.append(Marked(x, y, label, "right", x + _LABEL_GAP, label_y))
+            marks.append(Marked(x, y, label, "right", x + 4, label_y))
         else:
-            marks.append(Marked(x, y, label, "left", x - _LABEL_GAP, label_y))
+            marks.append(Marked(x, y, label, "left", x - 4, label_y))
     return marks
 
 

@@ -9,6 +9,7 @@ from typing import Any
 
 from grader.assignment.spec import Spec
 from grader.judge.grade import FunctionResult, TestResult, total
+from grader.judge.score import Mark
 from grader.reports.record import Record
 from grader.reports.text import failure_text, printable, why_these_points
 
@@ -35,7 +36,7 @@ def results_json(record: Record, spec: Spec) -> dict[str, Any]:
             "name": mark.name,
             "score": mark.points,
             "max_score": mark.max_score,
-            "output": printable("\n".join([*(item for item, _ in mark.items), mark.comment])),
+            "output": _mark_text(mark),
             "tags": ["question"],
             "visibility": spec.visibility,
         }
@@ -112,6 +113,13 @@ def _test_entries(
             "visibility": visibility,
         },
     ]
+
+
+def _mark_text(mark: Mark) -> str:
+    lines = [item for item, _ in mark.items]
+    if mark.extra:
+        lines.append(f"The marker's own adjustment: {mark.extra:+g}")
+    return printable("\n".join([*lines, mark.comment]))
 
 
 def _credit_entry(function: FunctionResult, number: int, visibility: str) -> dict[str, Any]:

@@ -101,13 +101,13 @@ class GroupRoutes(Routes):
         return Markup(without_name(html, escape(row.student), escape(row.id)))
 
     def decide(self, function: str, behaviour: str) -> Response:
-        group = self._find(function, behaviour)[1]
+        groups, group = self._find(function, behaviour)
         accept, comment = "accept" in request.form, typed_comment()
         given = None if accept else typed_points(request.form["points"])
         # A comment alone leaves the points as they are.
         if comment and given is None and not accept:
             given = group.tested
-        self._marking.decide(
+        decision = self._marking.decide(
             function,
             behaviour,
             points=given,
@@ -116,13 +116,14 @@ class GroupRoutes(Routes):
             by=g.marker.name,
             replaces=version_seen(),
         )
-        groups, group = self._find(function, behaviour)
+        present = maxima(self._marking.spec)[function] if accept else max(given or 0, group.tested)
+        others_left = sum(each is not group for each in undecided(groups))
         return jsonify(
-            version=version(group.decision),
+            version="" if decision.is_empty else version(decision),
             shows={
-                "points": points(_present_points(group)),
+                "points": points(present),
                 "saved": f"Saved by {g.marker.name}",
-                "left": len(undecided(groups)),
+                "left": others_left + decision.is_empty,
             },
         )
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from io import BytesIO
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from flask import abort, g, jsonify, redirect, request, send_file, url_for
 from flask.typing import ResponseReturnValue
@@ -34,6 +35,11 @@ from grader.reports.text import points
 from grader.submission.writing import Block, find_answers
 
 _MOST_COMMENTS = 50
+
+
+class _Earlier(NamedTuple):
+    answer: Markup
+    has_pdfs: bool
 
 
 class QuestionRoutes(Routes):
@@ -112,14 +118,15 @@ class QuestionRoutes(Routes):
             self._background.submit(self._prepare, question, upcoming.folder)
         return page
 
-    def _earlier_answer(self, question: str, turn: Turn) -> Markup | None:
+    def _earlier_answer(self, question: str, turn: Turn) -> _Earlier | None:
         """Return what the mark was about, if the answer has changed since."""
         writing = self._marking.earlier(turn.folder, question) if turn.state == "changed" else None
         if writing is None:
             return None
         blocks = find_answers(writing, self._marking.spec.questions).get(question, [])
         shown = [*blocks, *_photos_beside(blocks, writing.blocks)] if blocks else writing.blocks
-        return _drawn(shown, writing.blocks, turn)
+        drawn = _drawn(shown, writing.blocks, turn)
+        return _Earlier(drawn, has_pdfs=bool(writing.documents))
 
     def _without_effect(self, folder: str) -> str:
         score = self._marking.ruling(folder, "score")
@@ -204,12 +211,18 @@ class QuestionRoutes(Routes):
         return _drawn(photos, [], turn, always_named=True)
 
     def pdfs(self, question: str, student: str) -> str:
-        documents = self._marking.writing(self._find(question, student)[1].folder).documents
+        documents = self._documents(question, student)
         pdfs = [(path, self._painter.paint(pdf).result()) for path, pdf in documents.items()]
-        return render("pdfs.html", question=question, student=student, pdfs=pdfs)
+        return render(
+            "pdfs.html",
+            question=question,
+            student=student,
+            pdfs=pdfs,
+            earlier=request.args.get("earlier"),
+        )
 
     def download(self, question: str, student: str, position: int) -> Response:
-        documents = self._marking.writing(self._find(question, student)[1].folder).documents
+        documents = self._documents(question, student)
         if position >= len(documents):
             abort(404, "The student has no such PDF now.")
         path, content = list(documents.items())[position]
@@ -217,6 +230,14 @@ class QuestionRoutes(Routes):
         return send_file(
             BytesIO(content), "application/octet-stream", as_attachment=True, download_name=name
         )
+
+    def _documents(self, question: str, student: str) -> dict[str, bytes]:
+        """Return the student's PDFs or, if the address says so, those that were marked."""
+        folder = self._find(question, student)[1].folder
+        if "earlier" in request.args:
+            earlier = self._marking.earlier(folder, question)
+            return earlier.documents if earlier else {}
+        return self._marking.writing(folder).documents
 
     def _queue(self, question: str) -> list[Turn]:
         if question not in self._marking.spec.questions:

@@ -240,7 +240,7 @@ def two_markers_share_the_answers(tia, uma, address):
 
 def changed_answers_are_shown_beside_the_earlier_ones(page, address):
     page.goto(address)
-    shows(page, "#progress-inverse", "3 of 4 left")
+    shows(page, "#progress-inverse", "4 of 4 left")
     begin(page, address, "inverse")
     shows(page, "#changed", "The answer has changed")
     now, then = (page.locator(f"{part} img").first for part in ("#answer", "#earlier"))
@@ -252,8 +252,10 @@ def changed_answers_are_shown_beside_the_earlier_ones(page, address):
     assert now["y"] == pytest.approx(then["y"], abs=5)
     shows(page, "#marks", "Saved by Uma")
 
-    # Keys typed ahead of the page reach the right answers.
-    keys(page, "2", "3", "Enter", "0", "Enter")
+    keys(page, "2", "3", "Enter")
+    now, then = (page.locator(f".candidates > :{n}-child .paper") for n in ("first", "last"))
+    assert now.get_attribute("src") != then.get_attribute("src")
+    keys(page, "k", "Enter", "0", "Enter")
     shows(page, "#answers", "Every answer to this question is marked")
     assert page.locator("tbody .number").all_inner_texts() == ["10", "7", "4", "0"]
 
@@ -282,6 +284,7 @@ def test_a_class_is_marked_from_start_to_gradebook(
     resubmission = notebook("Now with an inductive step.", ENCODE + WRONG_DECODE)
     (folder / "class/Bo Instance/hw.ipynb").write_text(resubmission, "utf-8")
     (folder / "class/Ada Example/a.png").write_bytes(picture("PNG", "green"))
+    (folder / "class/Cy Madeup/proofs.pdf").write_bytes(picture("PDF", "green"))
     grade(grader, folder)
     with serving(folder) as (server, address):
         uma.goto(address)

@@ -76,7 +76,8 @@ async function show(address, { isNew }) {
   if (isNew) {
     history.pushState(null, "", view.dataset.address);
     scrollTo(0, 0);
-    document.getElementById(new URL(address).hash.slice(1) || "top")?.scrollIntoView();
+    const { hash } = new URL(address);
+    if (hash) document.querySelector(hash)?.scrollIntoView();
   }
   view.focus({ preventScroll: true });
   loadPanels();
@@ -116,7 +117,7 @@ addEventListener("submit", (event) => {
 
 // The marker insists on what was refused, and not on whatever they type after it.
 addEventListener("input", ({ target }) => {
-  if (target.form && target.form.id !== "mark" && target.form === refusal?.form) problem.hidden = true;
+  if (target.form === refusal?.form && target.form.id !== "mark") problem.hidden = true;
 });
 
 insist.addEventListener("click", () => {
