@@ -17,6 +17,8 @@ from grader.cases.search import Candidate, Search, Trial, search_seed
 
 # A test's edges: how many are public, with more for each further argument, and how many hidden.
 _PUBLIC_EDGES, _MORE_AN_ARGUMENT, _MOST_PUBLIC_EDGES, _HIDDEN_EDGES = 28, 12, 60, 16
+# Of those, how many may be at several edges at once.
+_MOST_SEVERAL = 4
 # The steps that they may add to a student's grading. The greatest sizes have their own allowance.
 _PUBLIC_STEPS, _HIDDEN_STEPS, _GREATEST_STEPS = 4000, 1000, 50_000
 # The steps of one search through a function's draws, and of shrinking one of them.
@@ -68,8 +70,8 @@ class Cover:
             edge, what = _edge_of(candidate.draw)
             found[edge][what].append(candidate)
         # Every edge comes once before any comes again, with another of the arguments.
-        order = (_GREATEST, _LEAST, *EDGES, _SEVERAL)
-        groups = list(in_turn(found[edge].values() for edge in order))
+        by_edge = [list(found[edge].values()) for edge in (_GREATEST, _LEAST, *EDGES)]
+        groups = list(in_turn([*by_edge, list(found[_SEVERAL].values())[:_MOST_SEVERAL]]))
         arguments = len({what for edge in ("lowest", "highest") for what in found[edge]} - {"all"})
         count = min(_PUBLIC_EDGES + _MORE_AN_ARGUMENT * max(arguments - 1, 0), _MOST_PUBLIC_EDGES)
         self._add_edges(groups, count, _PUBLIC_STEPS, hidden=False)

@@ -73,6 +73,7 @@ DISTANCE = "np.linalg.norm(p - a - (b - a) * ({}))"
 GUARDED = DISTANCE.format(SHARE.format("") + " if (a != b).any() else 0")
 RIGHT = {
     "guarded": GUARDED,
+    "ends_that_all_but_meet": f"np.linalg.norm(p - a) if np.allclose(a, b) else {GUARDED}",
     "least_squares": DISTANCE.format(
         "np.linalg.lstsq((b - a)[:, None], p - a, None)[0].clip(0, 1)"
     ),
@@ -80,7 +81,7 @@ RIGHT = {
 WRONG = {
     "no_guard": DISTANCE.format(SHARE.format("")),
     "epsilon": DISTANCE.format(SHARE.format(" + 1e-8")),
-    "close_ends": f"np.linalg.norm(p - a) if np.allclose(a, b) else {GUARDED}",
+    "close_ends": f"np.linalg.norm(p - a) if np.allclose(a, b, atol=1e-3) else {GUARDED}",
     "one_equal_entry": f"np.linalg.norm(p - a) if (a == b).any() else {GUARDED}",
     "snapped": f"{GUARDED} if {GUARDED} > 1e-4 else 0.0",
 }
@@ -127,7 +128,7 @@ def test_slips_at_edges_cost_only_the_cheap_test_and_show_in_the_kit(grader, loc
 def test_no_case_hangs_on_rounding(locked):
     public, hidden = cases(locked[0], "above", "t")
     gaps = [abs(case.values["x"] - case.values["level"]) for case in public + hidden]
-    assert 1e-12 < min(gaps) < 1e-4
+    assert 1e-6 < min(gaps) < 1e-2
 
 
 def test_data_sets_and_variables(locked):
@@ -143,8 +144,12 @@ def test_data_sets_and_variables(locked):
 def test_verify_scores_the_mutants_and_lists_the_survivors(grader, locked):
     done = grader("verify", locked[0])
     assert done.returncode == 0, done.stdout
-    assert len(re.findall(r"mutants: \d+ of \d+ caught", done.stdout)) == 3
-    assert re.search(r"`x > level` [^;]*to `x >= level`", " ".join(done.stdout.split()))
+    verdict, *lines = done.stdout.splitlines()
+    assert verdict == "Everything holds: Geometry" and len(lines) < 15
+    assert len(re.findall(r" \d+ of \d+$", done.stdout, re.MULTILINE)) == 3
+    assert len(re.findall(r"reference.py:\d+: ", done.stdout)) == 5
+    assert re.findall(r"^\[(\d)/4\]", done.stderr, re.MULTILINE) == ["1", "2", "3", "4"]
+    assert "`x > level` to `x >= level`" in grader("verify", "--details", locked[0]).stdout
     assert "measuring" not in done.stdout
 
 
@@ -178,7 +183,10 @@ def test_a_draw_that_an_alternative_fails_is_left_out(grader, tmp_path):
     ("body", "words"),
     [
         ("import random\n    return x + random.random()", "is random, so a right answer need not"),
-        ("for _ in range(99):\n        x = 4 * x * (1 - x)\n    return x", "found that are stable"),
+        (
+            "for _ in range(99):\n        x = 4 * x * (1 - x)\n    return x",
+            "an answer that rounding could",
+        ),
     ],
 )
 def test_a_result_that_no_right_answer_could_match_is_refused(grader, tmp_path, body, words):

@@ -7,6 +7,8 @@ from pathlib import Path
 import pytest
 
 from grader.assignment.assignment import load_assignment
+from grader.authoring import functions
+from grader.authoring.lock import lock_assignment
 from grader.errors import UserError
 
 STRATEGIES = """
@@ -165,7 +167,7 @@ def test_a_mended_reference_changes_the_facts_that_come_from_it(grader, own_assi
     edit(own_assignment / "reference.py", "c * n", "c.upper() * n")
     done = grader("lock", own_assignment)
     assert done.returncode == 0, done.stderr
-    assert done.stdout.count("1/1 tests kept") == 2
+    assert done.stdout.count("as before") == 2
     test = load_assignment(own_assignment).lock.tests["decode"]["runs"]
     assert all(case.values["want"].isupper() for case in test.public + test.hidden)
 
@@ -218,7 +220,7 @@ def test_an_entry_without_public_cases_is_never_made_public(grader, own_assignme
     right = (own_assignment / "alternatives/encode/pattern.py").read_text()
     wrong = right.replace("    return", "    assert text != 'secret'\n    return")
     (own_assignment / "mistakes/encode/shy.py").write_text(wrong)
-    assert "no public case catches the mistake shy" in grader("lock", own_assignment).stdout
+    assert "no public case shows the mistake shy" in grader("lock", own_assignment).stdout
     (line,) = [line for line in case_lines(own_assignment, "encode") if "secret" in line]
     assert "hidden" in json.loads(line)
 
@@ -249,3 +251,71 @@ def test_whatever_a_strategy_depends_on_draws_its_test_anew(grader, own_assignme
         load_assignment(own_assignment)
     assert set("".join(drawn())) == {"x", "y"}
     assert case_lines(own_assignment, "decode") == decode
+
+
+def listed_only(folder, cases):
+    (folder / "reference.py").write_text("def double(n):\n    return 2 * n\n")
+    (folder / "assignment.yaml").write_text(
+        "grader: 1\ntitle: T\nfunctions:\n  double:\n    prompt: P\n    signature: (n)\n"
+        f"    reference: reference:double\n    tests: [{{name: t, points: 1, {cases}}}]\n"
+    )
+
+
+def test_a_test_that_a_table_would_pass_is_refused_if_new_and_else_warned_of(grader, tmp_path):
+    listed_only(tmp_path, "cases: [{n: 1}, {n: 2}]")
+    assert "a table of the public cases would pass 't'" in grader("lock", tmp_path).stderr
+    assert not (tmp_path / "cases.lock").exists()
+
+    listed_only(tmp_path, "cases: [{n: 1}]")
+    done = grader("lock", tmp_path)
+    assert done.returncode == 0 and "table" not in done.stdout
+
+    listed_only(tmp_path, "cases: [{n: 1}, {n: 2}]")
+    done = grader("lock", tmp_path)
+    assert done.returncode == 0 and "warning: a table of the public cases" in done.stdout
+
+
+def test_a_small_range_keeps_a_case_hidden(grader, tmp_path):
+    listed_only(tmp_path, "given: {n: {int: [0, 2]}}")
+    assert grader("lock", tmp_path).returncode == 0
+    test = load_assignment(tmp_path).lock.tests["double"]["t"]
+    assert (len(test.public), len(test.hidden)) == (2, 1)
+
+
+COUNTING = """
+import pathlib
+with pathlib.Path({log!r}).open("a") as log:
+    log.write("{name} ")
+
+def {name}(*arguments):
+    return None
+"""
+
+
+def test_an_edit_redoes_only_the_function_that_it_reaches(grader, own_assignment, edit, tmp_path):
+    """Each function gets a mistake that notes when it is loaded."""
+    log = tmp_path / "log.txt"
+    for name in ("encode", "decode"):
+        source = COUNTING.format(log=str(log), name=name)
+        (own_assignment / "mistakes" / name / "noting.py").write_text(source)
+
+    def redone():
+        log.write_text("")
+        assert grader("lock", own_assignment).returncode == 0
+        return set(log.read_text().split())
+
+    assert redone() == {"encode", "decode"}
+    assert redone() == set()
+    edit(own_assignment / "reference.py", "c * n", "n * c")
+    assert redone() == {"decode"}
+
+
+def test_processes_that_are_not_forked_give_the_same_lock(grader, own_assignment, monkeypatch):
+    path = own_assignment / "cases.lock"
+    path.unlink()
+    assert grader("lock", own_assignment).returncode == 0
+    forked = path.read_bytes()
+    path.unlink()
+    monkeypatch.setattr(functions, "START_METHOD", "spawn")
+    lock_assignment(own_assignment, print)
+    assert path.read_bytes() == forked

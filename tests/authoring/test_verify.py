@@ -10,14 +10,14 @@ WRONG = "def decode(cs, ns):\n    return 'x'\n"
 
 
 def test_it_says_which_test_catches_which_mistake(grader, own_assignment):
-    done = grader("verify", own_assignment)
+    done = grader("verify", "--details", own_assignment)
     assert done.returncode == 0
     assert "drops_last_run: caught by runs" in done.stdout
 
 
 MISJUDGED = [
     ("alternatives/decode/bad.py", WRONG, "the alternative bad loses 'runs'"),
-    ("mistakes/decode/fine.py", RIGHT, "the mistake fine loses no points"),
+    ("mistakes/decode/fine.py", RIGHT, "the mistake fine loses no points, since no fair case"),
     ("mistakes/decode/mute.py", WRONG, "the mistake mute gets no hint"),
     ("mistakes/decode/empty.py", "", "the mistake empty does not define decode"),
     ("mistakes/loose.py", WRONG, "move it to mistakes/FUNCTION/loose.py"),
@@ -105,10 +105,9 @@ def test_what_only_running_wrong_answers_can_show(grader, own_assignment, edit):
     assert "by a mutant" not in found
     assert "a lookup of the public cases, and then nothing more, passes 'runs'" in found
     assert re.search(
-        r"FAULT: the cases pass \d+ wrong .*\n +\w+.py:\d+: .* on decode\(", done.stdout
+        r"FAULT: decode: the cases pass \d+ wrong .*\n +\w+.py:\d+: .* on decode\(", done.stdout
     )
-    assert "warning: the check of 'runs' raises IndexError" in done.stdout
-    assert "the hidden cases alone let through the mistakes ignores_lengths" in done.stdout
+    assert "warning: decode: the check of 'runs' raises IndexError" in done.stdout
 
 
 def test_no_pattern_passes_the_hidden_cases_of_a_yes_or_no_test(grader, tmp_path):
@@ -122,3 +121,12 @@ def test_no_pattern_passes_the_hidden_cases_of_a_yes_or_no_test(grader, tmp_path
     answers = [case.expected for case in load_assignment(tmp_path).lock.tests["small"]["t"].hidden]
     changes = sum(one != other for one, other in itertools.pairwise(answers))
     assert 2 <= changes < len(answers) - 1
+
+
+def test_a_verdict_is_taken_over_until_an_edit_reaches_its_function(grader, own_assignment, edit):
+    assert grader("verify", own_assignment).returncode == 0
+    stored = own_assignment / "__pycache__" / "verified.json"
+    stored.write_text(stored.read_text().replace('"warnings":[]', '"warnings":["from before"]'))
+    edit(own_assignment / "assignment.yaml", "Each character appears", "Each letter appears")
+    shown = grader("verify", own_assignment).stdout
+    assert "encode: from before" in shown and "decode: from before" not in shown

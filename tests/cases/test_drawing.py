@@ -1,6 +1,8 @@
 """Draws reach the edges of their ranges, and neither a move nor shrinking takes one outside."""
 
 import itertools
+import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -8,8 +10,8 @@ import pytest
 import yaml
 
 from grader.assignment import spec
-from grader.assignment.given import Entry, shrunk
 from grader.assignment.modules import Modules
+from grader.cases.drawing.entries import Entry
 
 
 def entry(text, parameters=("x", "y")):
@@ -17,8 +19,12 @@ def entry(text, parameters=("x", "y")):
     return Entry(yaml.safe_load(text), test, parameters, {}, Modules(Path()))
 
 
-def draws(text, count=300):
-    stream = entry(text).edge_draws(1, lambda values: values["x"])
+def result_of(values):
+    return values["x"]
+
+
+def draws(text, count=150):
+    stream = entry(text).edge_draws(1, result_of)
     return list(itertools.islice(stream, count))
 
 
@@ -62,24 +68,49 @@ def is_definite(x):
 )
 def test_every_draw_keeps_what_its_ranges_say(text, holds):
     drawn = draws(text)
-    simpler = [smaller for draw in drawn[:12] for smaller in draw.simpler()]
-    assert len(drawn) == 300
+    simpler = [each for draw in drawn[1:40:8] for each in draw.shrunk(lambda d: d, result_of, 5)]
+    assert len(drawn) == 150
     assert simpler
     for draw in drawn + simpler:
         assert holds(**draw.values), draw
 
 
-def test_edges_that_uniform_draws_never_reach():
-    vector = "{array: {shape: [n], entries: [-50, 50]}}"
-    drawn = draws(f"{{n: {{int: [1, 30]}}, x: {vector}, y: {vector}}}", 600)
-    pairs = [(d.values["x"], d.values["y"]) for d in drawn if d.values["n"] > 2]
-    assert any(len(x) == 30 for x, _ in pairs)
-    assert any((x == y).all() for x, y in pairs)
-    assert any(0 < abs(x - y).max() < 1e-3 for x, y in pairs)
-    assert any(0 < abs(x).max() < 1e-4 for x, _ in pairs)
-    assert any((x == -50).all() for x, _ in pairs)
-    assert any(not x.any() for x, _ in pairs)
-    assert min(abs(x[x != 0]).min(initial=1) for x, _ in pairs) >= 1e-7
+def test_sizes_reach_both_ends_also_through_a_name():
+    drawn = draws("{n: {int: [1, 300]}, x: {array: {shape: [n, [2, 90]]}}}", 20)
+    assert {(1, 2), (300, 90)} <= {draw.values["x"].shape for draw in drawn}
+
+
+def test_ordinary_draws_owe_nothing_to_each_other():
+    vector = "{array: {shape: [3], entries: [-50, 50]}}"
+    drawn = itertools.islice(entry(f"{{x: {vector}, y: {vector}}}").draws(1), 50)
+    vectors = [tuple(vector) for draw in drawn for vector in draw.values.values()]
+    assert len(set(vectors)) == 100
+
+
+DRAWING = """
+import itertools, pathlib, sys
+from grader.assignment.spec import Test
+from grader.assignment.modules import Modules
+from grader.cases.drawing.entries import Entry
+if sys.argv[1:]:
+    import answers
+written = {"n": {"int": [0, 10**6]}, "text": {"strategies:texts": {}}}
+entry = Entry(written, Test(name="t", points=1), ["n", "text"], {}, Modules(pathlib.Path()))
+print(ascii([draw.values for draw in itertools.islice(entry.draws(1), 200)]))
+"""
+
+
+def test_draws_take_nothing_from_imported_code_and_leave_no_files(tmp_path):
+    (tmp_path / "answers.py").write_text("SECRET = 421701\n")
+    (tmp_path / "strategies.py").write_text(
+        "from hypothesis import strategies as st\ndef texts():\n    return st.text('ab')\n"
+    )
+    alone, beside_a_secret = (
+        subprocess.check_output([sys.executable, "-Bc", DRAWING, *words], cwd=tmp_path, text=True)
+        for words in ([], ["import"])
+    )
+    assert alone == beside_a_secret and "421701" not in alone
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["answers.py", "strategies.py"]
 
 
 def test_a_strategys_values_move_only_where_the_entry_says():
@@ -88,8 +119,8 @@ def test_a_strategys_values_move_only_where_the_entry_says():
         return list(itertools.islice(found, 40))
 
     built = stream("{psd_matrices: {d: 3}}")
-    assert all(draw.values["answer"] is True and not draw.edges for draw in built)
-    varied = [draw for draw in stream("{psd_matrices: {d: 3}, vary: {H: [-9, 9]}}") if draw.varied]
+    assert all(draw.values["answer"] is True and not draw.steps for draw in built)
+    varied = [draw for draw in stream("{psd_matrices: {d: 3}, vary: {H: [-9, 9]}}") if draw.steps]
     assert varied
     for draw in varied:
         H = draw.values["H"]
@@ -97,16 +128,16 @@ def test_a_strategys_values_move_only_where_the_entry_says():
         assert draw.lost_answer and not draw.values.keys() & {"answer", "because"}
 
 
-def test_shrinking_cuts_tied_shapes_together():
-    text = "{n: {int: [1, 30]}, x: {array: {shape: [n, 2]}}, y: {array: {shape: [n]}}}"
+def test_hypothesis_shrinks_sizes_and_numbers():
+    text = "{n: {int: [1, 30]}, x: {array: {shape: [n, 2]}}, y: {array: {shape: [n]}}, vary: []}"
 
     def failing(draw):
-        return (draw.values["x"][:, 1] * draw.values["y"] < -1).any() or None
+        return draw if draw.values["x"][0, 1] * draw.values["y"][0] < -1 else None
 
-    large = next(draw for draw in draws(text) if draw.values["n"] > 20 and failing(draw))
-    small, _ = shrunk(large, True, failing, 300)
-    assert small.values["x"].shape == (1, 2)
-    assert small.values["x"][0, 0] == 0
+    large = next(draw for draw in draws(text) if 2 < draw.values["n"] < 8 and failing(draw))
+    small = large.shrunk(failing, result_of, 300)[0].values
+    assert small["x"].shape == (1, 2) and small["x"][0, 0] == 0
+    assert small["x"][0, 1] * small["y"][0] == -2
 
 
 def test_a_large_array_is_drawn_whole():

@@ -1,0 +1,2 @@
+def shrink(share):
+    return 5 * (1 - share)
