@@ -49,7 +49,7 @@ HOLDS = {
     "shared entries": lambda x: ((x == X) | (x == Y.round(9))).all(),
     "result nearly fed back": lambda x: near(x, RESULT),
     "uneven": lambda x: abs(changed(x)).max() <= 0.01,
-    "nearly repeated rows": lambda x: any(near(row, old) for row in x for old in X),
+    "nearly repeated rows": lambda x: any(near(*pair) for pair in row_pairs(x)),
     "repeated extreme": lambda x: changed(x).tolist() in ([X.min()], [X.max()]),
     "in line": lambda x: np.ptp(x / Y) < 1e-9,
     "ones": lambda x: (abs(changed(x)) == 1).all(),
@@ -60,6 +60,7 @@ HOLDS = {
     "dependent rows": has_a_multiple,
     "dependent columns": lambda x: has_a_multiple(x.T),
     "cancelling": lambda x: abs(x.sum()) < 1e-9,
+    "clustered": lambda x: any(near(x, row) for row in X),
     "large": lambda x: abs(x).max() > 20 and np.ptp(x / X) < 0.1,
     "sorted": lambda x: len(set(np.sign(np.diff(x, axis=0)).flat)) == 1,
 }

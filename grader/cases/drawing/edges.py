@@ -112,14 +112,20 @@ def _nudged(change: Change) -> Change:
     return nudged
 
 
-def _copied_line(axis: int, *factors: float) -> Change:
+def _another_line(axis: int, *factors: float) -> Change:
+    """Each row or column becomes another one, times one of the factors."""
+
     def change(move: Move) -> Floats:
-        if move.array.ndim <= axis:
-            raise Outside
-        line = np.take(move.array, [move.rng.integers(move.array.shape[axis])], axis)
-        return np.broadcast_to(line * move.one_of(1, *factors), move.array.shape)
+        shift = int(move.rng.integers(1, move.array.shape[axis]))
+        return np.roll(move.array, move.one_of(1, shift), axis) * move.one_of(*factors)
 
     return change
+
+
+def _one_row(move: Move) -> Floats:
+    if not move.array.ndim:
+        raise Outside
+    return np.broadcast_to(move.array[move.rng.integers(len(move.array))], move.array.shape)
 
 
 def _copied(move: Move) -> Floats:
@@ -210,18 +216,18 @@ EDGES = {
     "beside a change": Edge(_beside_a_change, together=0),
     "lowest": Edge(_constant(lambda numbers: [numbers.low]), _ANY_PART),
     "highest": Edge(_constant(lambda numbers: [numbers.high]), _ANY_PART),
-    "repeated rows": Edge(_copied_line(0), (a_row,)),
+    "repeated rows": Edge(_another_line(0, 1), (a_row,)),
     "small": Edge(_scaled(-3, -1), only_floats=True, together=0.4),
     "nearly equal arguments": Edge(_nudged(_copied), source="an argument"),
     "all zero": Edge(_zero),
     "tiny": Edge(_scaled(-5, -4), only_floats=True, together=0.4),
-    "all equal": Edge(_copied_line(0)),
+    "all equal": Edge(_one_row),
     "few values": Edge(_few_values, together=1),
     "one sign": Edge(lambda move: move.one_of(-1, -1, 1) * abs(move.array)),
     "shared entries": Edge(_copied, (an_entry, a_row, some), source="an argument"),
     "result nearly fed back": Edge(_nudged(_copied), source="the result"),
     "uneven": Edge(_scaled(-5, -2), (an_entry, some), only_floats=True),
-    "nearly repeated rows": Edge(_nudged(_copied_line(0)), (a_row, everything)),
+    "nearly repeated rows": Edge(_nudged(_another_line(0, 1)), (a_row,)),
     "repeated extreme": Edge(_constant(lambda n: [n.array.min(), n.array.max()]), (an_entry,)),
     "in line": Edge(_in_line, source="arguments"),
     "ones": Edge(_constant(lambda numbers: [1, 1, -1]), _ANY_PART),
@@ -229,9 +235,10 @@ EDGES = {
     "rounded": Edge(_rounded),
     "near a bound": Edge(_nudged(_bound), _ANY_PART),
     "zero row or column": Edge(_zero, (a_row, a_column)),
-    "dependent rows": Edge(_copied_line(0, -1, -1, 0.5), (a_row,)),
-    "dependent columns": Edge(_copied_line(1, -1, 0.5), (a_column,)),
+    "dependent rows": Edge(_another_line(0, -1, 0.5), (a_row,)),
+    "dependent columns": Edge(_another_line(1, 1, -1, 0.5), (a_column,)),
     "cancelling": Edge(lambda move: move.array - move.array.sum(), (an_entry,)),
+    "clustered": Edge(_nudged(_one_row)),
     "large": Edge(_enlarged),
     "sorted": Edge(_sorted),
 }

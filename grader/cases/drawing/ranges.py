@@ -497,13 +497,23 @@ class Ranges:
 
     def draw(self, chooser: Chooser, built: Values) -> Values:
         """Return what strategies have ``built``, with a value from each range."""
+        sizes = {
+            name: allowed
+            for name, allowed in self.by_name.items()
+            if name in self._sizes and isinstance(allowed, Number) and allowed.whole
+        }
+        # To lower a size itself would hand one array's choices to the next, and so lose the
+        # failure. This choice, which seldom bites otherwise, cuts the arrays once they are drawn.
+        cuts = {name: chooser.whole(0, 255) for name in sizes}
         values = dict(built)
         for name, allowed in self.by_name.items():
-            if name in self._sizes and isinstance(allowed, Number) and allowed.whole:
-                values[name] = chooser.size(*allowed.ends(values))
+            if name in sizes:
+                values[name] = chooser.size(*sizes[name].ends(values))
             else:
                 values[name] = allowed.draw(chooser, values)
-        return values
+        cut = {name: sizes[name].ends(values)[0] + more for name, more in cuts.items() if more < 4}
+        cut = {name: size for name, size in cut.items() if size < values[name]}
+        return self.fitted(values | cut) if cut else values
 
     def fitted(self, values: Values) -> Values:
         values = dict(values)
