@@ -131,5 +131,5 @@ def _survivors(assignment: Assignment, details: bool) -> Iterator[str]:
     ]
     found.sort(key=lambda pair: -pair[0])
     if found:
-        yield "\nNo fair case shows these mutants wrong. If one is wrong, widen the ranges:"
+        yield "\nThese mutants passed every fair draw. If one of them is wrong, widen the ranges:"
         yield from (line for _, line in found[: None if details else MOST_SURVIVORS])

@@ -1,10 +1,8 @@
 """The one test of every drawn case: it is on a human scale, and rounding cannot decide it."""
 
 import re
-import sys
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
 from dataclasses import dataclass
 from types import FrameType
 from typing import Any
@@ -15,7 +13,7 @@ from grader.assignment.spec import Closeness
 from grader.cases.drawing.edges import LARGEST, NEAREST, SMALLEST
 from grader.cases.drawing.entries import Entry
 from grader.cases.drawing.ranges import Floats, Numbers, Outside, Ranges, Values
-from grader.cases.running import Exhausted, is_float, leaves, mapped
+from grader.cases.running import Exhausted, is_float, leaves, mapped, watching_calls
 from grader.judge.checks import is_close, tolerances
 
 # Each says what is wrong with some draws.
@@ -109,9 +107,7 @@ class Rounding:
             return ""
         if not self._allows(lambda result: _ROUNDING * self._largest_like(result)):
             return CANCELLING
-        with _conditions_of_solves() as conditions:
-            self._result(self.values)
-        worst = max(conditions, default=0)
+        worst = self._worst_condition()
         if worst and not self._allows(lambda result: _ROUNDING * worst * _largest(result)):
             return ILL_CONDITIONED
         return ""
@@ -121,6 +117,21 @@ class Rounding:
             return self.run(values)
         except (Exception, Exhausted) as error:
             return error
+
+    def _worst_condition(self) -> float:
+        """Of the systems that a library solves for the reference, or 0 if there are none.
+
+        The reference's solver may be far more careful than a right answer's.
+        """
+        conditions: list[float] = []
+
+        def note(frame: FrameType) -> None:
+            if _SOLVER.fullmatch(frame.f_code.co_name) and len(conditions) < _MOST_SOLVES:
+                conditions.append(_condition(frame))
+
+        with watching_calls(note):
+            self._result(self.values)
+        return max(conditions, default=0)
 
     def _is_stable(self) -> bool:
         ranges = self.entry.ranges_of(self.values, self.entry.parameters)
@@ -203,37 +214,18 @@ def _magnified(result: Any, expected: Any, times: float) -> Any:
     return mapped(result, magnified)
 
 
-@contextmanager
-def _conditions_of_solves() -> Iterator[list[float]]:
-    """Yield a list that gains the condition number of each system that a library solves.
-
-    The reference's solver may be far more careful than a right answer's.
-    """
-    conditions: list[float] = []
-
-    def note(frame: FrameType, event: str, argument: object) -> None:
-        code = frame.f_code
-        if _SOLVER.fullmatch(code.co_name) and code.co_argcount and len(conditions) < _MOST_SOLVES:
-            matrix = frame.f_locals[code.co_varnames[0]]
-            is_library = str(frame.f_globals.get("__name__")).startswith(("numpy", "scipy"))
-            if is_library and isinstance(matrix, np.ndarray) and matrix.ndim == 2 and matrix.size:
-                conditions.append(_condition(matrix, code.co_name))
-
-    before = sys.gettrace()
-    sys.settrace(note)
-    try:
-        yield conditions
-    finally:
-        sys.settrace(before)
-
-
-def _condition(matrix: Floats, solver: str) -> float:
-    """Least squares may be solved by the normal equations, which square it."""
-    if not np.isfinite(matrix).all() or not matrix.any():
-        return 1.0
+def _condition(solver: FrameType) -> float:
+    """Return the condition number of the matrix that a library's solver was just given, or 0."""
+    code, module = solver.f_code, str(solver.f_globals.get("__name__"))
+    matrix = solver.f_locals[code.co_varnames[0]] if code.co_argcount else None
+    if not module.startswith(("numpy", "scipy")) or not isinstance(matrix, np.ndarray):
+        return 0
+    if matrix.ndim != 2 or not np.isfinite(matrix).all() or not matrix.any():
+        return 0
     spectrum = np.linalg.svd(matrix, compute_uv=False)
-    if solver in ("pinv", "lstsq"):
+    if code.co_name in ("pinv", "lstsq"):
         # These are meant for singular matrices too.
         spectrum = spectrum[spectrum > 10 * _ROUNDING * max(matrix.shape) * spectrum[0]]
     condition = float(spectrum[0] / spectrum[-1])
+    # Least squares may be solved by the normal equations, which square it.
     return condition if matrix.shape[0] == matrix.shape[1] else condition**2

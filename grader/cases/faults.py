@@ -11,7 +11,7 @@ from grader.cases.answers import Answer, answers
 from grader.cases.drawing.entries import in_turn
 from grader.cases.guesses import Guesser
 from grader.cases.mutants.mutant import Mutable, Mutant
-from grader.cases.running import Caller, watch
+from grader.cases.running import Caller, watch, watching_calls
 from grader.cases.search import Search, Trial
 from grader.judge.attempt import Attempt
 from grader.judge.hints import by_symptom
@@ -19,6 +19,7 @@ from grader.sandbox.outcome import Returned
 
 # Mutants are as many as can each be run once in so many steps, within these counts.
 _MUTANT_STEPS, _FEWEST_MUTANTS, _MOST_MUTANTS = 40_000, 30, 250
+_CALLS_A_STEP = 16
 MOST_SURVIVORS = 5
 
 
@@ -99,6 +100,7 @@ def mutant_faults(search: Search) -> list[MutantFault]:
     if task.spec.variable or not probes:
         return []
     usual = sum(probe.length for probe in probes) // len(probes)
+    usual += _library_calls(search, probes[0]) // _CALLS_A_STEP
     most = min(max(_MUTANT_STEPS // usual, _FEWEST_MUTANTS), _MOST_MUTANTS)
     own = _mutants_of(search.reference, search, probes)[:most]
     room = min(most - len(own), len(own) + 20)
@@ -110,6 +112,14 @@ def mutant_faults(search: Search) -> list[MutantFault]:
             others.append([each for each in mutants if each.usual_steps < 3 * usual_steps + 100])
     chosen = own + list(itertools.islice(in_turn(others), room))
     return [fault for fault in chosen if fault.mutant.code]
+
+
+def _library_calls(search: Search, probe: Trial) -> int:
+    """One step may be a whole solver's run, which only the calls that it makes can show."""
+    calls = itertools.count()
+    with watching_calls(lambda frame: next(calls)):
+        search.maker.caller.passes(search.reference.subject, probe.expect, probe.case)
+    return next(calls)
 
 
 def _mutants_of(mutable: Mutable, search: Search, probes: Sequence[Trial]) -> list[MutantFault]:

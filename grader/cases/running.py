@@ -8,6 +8,7 @@ import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, redirect_stderr, redirect_stdout
 from math import inf
+from types import FrameType
 from typing import Any
 
 import numpy as np
@@ -100,6 +101,21 @@ def trying() -> Iterator[None]:
     ):
         warnings.simplefilter("ignore")
         yield
+
+
+@contextmanager
+def watching_calls(note: Callable[[FrameType], object]) -> Iterator[None]:
+    """Show ``note`` the frame of each Python function as it is entered."""
+
+    def trace(frame: FrameType, event: str, argument: object) -> None:
+        note(frame)
+
+    before = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        yield
+    finally:
+        sys.settrace(before)
 
 
 def mapped(value: Any, change: Callable[[Any], Any]) -> Any:

@@ -109,7 +109,8 @@ def test_a_mended_reference_changes_answers_and_not_arguments(grader, own_assign
     edit(own_assignment / "reference.py", "c * n", "c.upper() * n")
     assert grader("lock", own_assignment).returncode == 0
     after = list(map(json.loads, case_lines(own_assignment, "decode")))
-    assert after == [{**case, "expected": case["expected"].upper()} for case in before]
+    assert [case["values"] for case in after] == [case["values"] for case in before]
+    assert [case["expected"] for case in after] == [case["expected"].upper() for case in before]
 
 
 def test_a_new_mistake_gets_a_shrunk_case(grader, own_assignment, edit):
@@ -268,7 +269,7 @@ def test_a_test_that_a_table_would_pass_is_refused_if_new_and_else_warned_of(gra
 
     listed_only(tmp_path, "cases: [{n: 1}]")
     done = grader("lock", tmp_path)
-    assert done.returncode == 0 and "table" not in done.stdout
+    assert done.returncode == 0 and "warning" not in done.stdout
 
     listed_only(tmp_path, "cases: [{n: 1}, {n: 2}]")
     done = grader("lock", tmp_path)

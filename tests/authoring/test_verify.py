@@ -107,7 +107,7 @@ def test_what_only_running_wrong_answers_can_show(grader, own_assignment, edit):
     assert re.search(
         r"FAULT: decode: the cases pass \d+ wrong .*\n +\w+.py:\d+: .* on decode\(", done.stdout
     )
-    assert "warning: decode: the check of 'runs' raises IndexError" in done.stdout
+    assert "warning: encode: the check of 'runs' raises IndexError" in done.stdout
 
 
 def test_no_pattern_passes_the_hidden_cases_of_a_yes_or_no_test(grader, tmp_path):

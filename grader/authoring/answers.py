@@ -1,5 +1,0 @@
-"""Moving to ``grader.cases.answers``."""
-
-from grader.cases.answers import answers
-
-__all__ = ["answers"]
