@@ -17,6 +17,8 @@ from grader.sandbox.outcome import Raised, Returned
 
 # Two ways to compute one wrong result differ by less than this.
 _ROUNDING = 1e-9
+# A diverging run may end near the largest float, which leaves no room for arithmetic.
+_HUGE = 1e300
 SOME_PARTS = "some parts are wrong"
 
 
@@ -52,7 +54,7 @@ def sketch(made: Attempt) -> Sketch:
     if isinstance(made.case.expected, int):
         # Counts that differ by one are different, however large.
         form.append(numbers.tolist())
-    numbers = numbers[is_finite]
+    numbers = numbers[is_finite].clip(-_HUGE, _HUGE)
     # Weights with no pattern, so that no ordinary difference cancels.
     weights = np.cos(np.arange(1, len(numbers) + 1) ** 1.5) / max(len(numbers), 1)
     blend, size = weights @ numbers, np.abs(numbers).max(initial=0)
@@ -74,7 +76,7 @@ def _form(value: Any, arrays: list[Numbers]) -> Any:
         return array.shape
     if isinstance(value, list | tuple):
         return [_form(item, arrays) for item in value]
-    return repr(value)
+    return hex(value) if isinstance(value, int) else repr(value)
 
 
 class Behaviour:
@@ -107,7 +109,7 @@ class Behaviour:
         for made in self.failed:
             form, blend, _ = self._sketches[id(made)]
             # Six digits of a large number, and nine decimals of a small one.
-            wrong.append([made.case.id, form, round(1e6 * math.asinh(1e3 * min(blend, 1e300)))])
+            wrong.append([made.case.id, form, round(1e6 * math.asinh(1e3 * blend))])
         return digest([sorted(made.case.id for made in self.attempts), sorted(wrong)])
 
     @cached_property

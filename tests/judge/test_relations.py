@@ -2,6 +2,9 @@
 
 import numpy as np
 import pytest
+from hypothesis import example, given, settings
+from hypothesis import strategies as st
+from hypothesis.extra import numpy as arrays
 
 from grader.assignment.case import make_case
 from grader.assignment.spec import Closeness, Expect, Function
@@ -116,6 +119,30 @@ def test_answers_share_a_digest_if_only_rounding_or_a_list_tells_them_apart():
 @pytest.mark.parametrize("answer", [mean, lambda A: 1 / 0, lambda A: None, lambda A: 0 * A[0], abs])
 def test_only_a_telling_failure_has_a_digest(answer):
     assert bool(behaviour_of(answer, mean).digest) == (answer is abs)
+
+
+SCALARS = st.none() | st.booleans() | st.integers() | st.floats() | st.text(max_size=2)
+ARRAYS = arrays.arrays(
+    st.sampled_from([float, int, bool, complex]), arrays.array_shapes(min_side=0, max_side=3)
+)
+RESULTS = st.recursive(
+    SCALARS | ARRAYS,
+    lambda inner: (
+        st.lists(inner, max_size=3)
+        | st.tuples(inner, inner)
+        | st.dictionaries(st.integers(0, 1), inner)
+    ),
+    max_leaves=4,
+)
+
+
+@settings(max_examples=150)
+@given(st.sampled_from([rows, mean, size, both]), st.lists(RESULTS, min_size=4, max_size=4))
+@example(size, [-1.7e308, 1.7976931348623157e308, 10**5000, 0.0])
+def test_no_result_is_too_odd_to_be_described(reference, results):
+    behaviour = behaviour_of(lambda A: results[len(A) - 3], reference)
+    assert bool(behaviour.digest) == behaviour.is_telling
+    assert behaviour.related is None or behaviour.is_telling
 
 
 V = np.array([3.0, -1.0, 2.0])
