@@ -154,10 +154,12 @@ class Prose:
             typed = Markup(
                 '<code class="latex" title="This LaTeX could not be drawn: {}">{}</code>'
             )
-            return typed.format(drawing.problem, match[0])
+            return typed.format(printable(drawing.problem), match[0])
         # The source is for whoever copies the text, searches it or has it read aloud.
         formula = Markup('<span class="maths{}">{}<span class="source">{}</span></span>')
-        return formula.format(" display" if display else "", Markup(drawing.svg), match[0])
+        # \unicode can ask for any character, even one that no file can hold.
+        svg = Markup(printable(drawing.svg))
+        return formula.format(" display" if display else "", svg, match[0])
 
 
 def _latex(match: re.Match[str]) -> str:

@@ -63,6 +63,7 @@ def last_drawing(html):
         (r"$\text{if $f_{1}$ is}$", "if f1 is"),
         (r"By $\eqref{a}$: $$x \label{a} \tag{3}$$", "By (3): x(3)"),
         (r"$\require{physics} \norm x$", r"\normx"),
+        (r"$\unicode{xD800}\unicode{0}$", r"\ud800\x00"),
         ("For $5:\n$$a$$", "For $5:a"),
         ("| $|x|$ |\n|---|\n| 1 |", "|x|1"),
         ("<font color=red>a<br>b</font><!-- hint -->", "ab"),

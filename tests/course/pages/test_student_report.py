@@ -177,6 +177,22 @@ def test_maths_is_laid_out_as_in_jupyter_with_no_script(show, page):
     assert page.locator("script").count() == 0
 
 
+def test_every_glyph_of_what_students_write_for_jupyter_is_inked(show):
+    proof = r"""$\DeclareMathOperator*{\argmin}{argmin} \newcommand{\n}[2][2]{\|#2\|_#1}$
+$x^* \not\le \argmin_x \n{x} \not= \operatorname*{arg\,min} f \text{if $f$}$
+\begin{alignat}{2} a &= b \\[4pt] c &= \begin{dcases} 1 & x \end{dcases} \tag{1} \end{alignat}"""
+    answers = {"why": [Block("markdown", proof)]}
+    record = Record("Ada Example", questions=[Mark("why", 2)], answers=answers)
+    page = show(student_page(record, for_class=False))
+    assert page.locator(".maths").count() == 3
+    assert page.locator(".latex, [fill=red]").count() == 0
+    # Spaces, and the invisible sign between a function and its argument, have no ink.
+    blank = page.eval_on_selector_all(
+        ".maths use", "all => all.filter(use => !use.getBBox().width).map(use => use.href.baseVal)"
+    )
+    assert set(blank) <= {f"#MJX-TEX-N-{code}" for code in ("20", "A0", "2061")}
+
+
 def test_one_cause_is_explained_once_and_another_still_is(show):
     def hinted(case):
         return Failure("too big", example=case, mistake="diameter", hint="Is it the radius?")
