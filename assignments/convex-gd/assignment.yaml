@@ -200,7 +200,8 @@ functions:
           - descent_runs:
               {kind: [from the origin, cancelling, overshooting, level slope], d: [1, 3], T: [1, 5]}
             public: 6
-          - {descent_runs: {kind: [flat, steep, far], d: [1, 3], T: [3, 6]}, public: 5}
+          - descent_runs: {kind: [flat, steep, far], d: [1, 3], T: [3, 6], eta: [0.02, 0.06]}
+            public: 5
     hints: hints/gd.yaml
 
   step_size:

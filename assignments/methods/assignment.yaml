@@ -198,6 +198,8 @@ functions:
       Example: `newton(lambda x: x**3, lambda x: np.diag(3 * x**2), np.array([9.0]), 2)` returns
       `[[9.0], [6.0], [4.0]]`.
     promises: Every Hessian is positive definite and well conditioned.
+    # Room for a tiny ridge, and for stopping once the steps are tiny.
+    expect: {reference: {rtol: 1.0e-4, atol: 1.0e-4}}
     plot: path
     tests:
       - name: one step

@@ -43,5 +43,5 @@
   when: len(result[0]) > 1 or result[3]
   always: result[1] == size
   say: Some rows count less than others in your estimates. Does each of the n rows have the same chance?
-  mistakes: [among_the_first_rows, block_without_wrapping]
+  mistakes: [among_the_first_rows, block_without_wrapping, rounds_a_uniform]
   credit: 0.5

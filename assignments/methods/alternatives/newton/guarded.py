@@ -1,12 +1,12 @@
-"""Adds a tiny ridge, and rests where the gradient is zero to np.allclose."""
+"""Adds a tiny ridge, and repeats a point once np.allclose cannot tell it from the next."""
 
 import numpy as np
 
 
 def newton(grad, hess, x0, T):
-    x, xs = x0, [x0]
+    xs = [x0]
     for _ in range(T):
-        if not np.allclose(grad(x), 0):
-            x = x - np.linalg.solve(hess(x) + 1e-10 * np.eye(len(x)), grad(x))
-        xs.append(x)
+        x = xs[-1]
+        y = x - np.linalg.solve(hess(x) + 1e-8 * np.eye(len(x)), grad(x))
+        xs.append(x if np.allclose(x, y) else y)
     return np.array(xs)
