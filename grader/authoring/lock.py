@@ -51,6 +51,7 @@ from grader.errors import UserError
 from grader.judge.checks import is_close
 from grader.judge.judge import Judge
 from grader.sandbox.host import Sandbox
+from grader.sandbox.in_process import InProcess
 
 
 @dataclass(frozen=True)
@@ -257,17 +258,19 @@ class _FunctionLocker:
 
     def _complete(self) -> Findings:
         draft, name, findings = self._draft, self._name, Findings()
-        with Sandbox(packages=draft.spec.packages, files=draft.files) as sandbox:
+        mistakes = answers(draft.folder, "mistakes", name, self._function)
+        # Only mistakes are run by the host, and a sandbox is slow to start.
+        host = Sandbox(packages=draft.spec.packages, files=draft.files) if mistakes else InProcess()
+        with host:
             if not self._function.variable:
-                completion = complete(Search(draft, self._maker), self._drawn, sandbox)
+                completion = complete(Search(draft, self._maker), self._drawn, host)
                 findings = completion.findings
                 self._notes += completion.notes
             for test in self._function.tests:
                 asks = self._all_ask_an_oracle(test)
                 self._tests[test.name] = replace(self._tests[test.name], reference_asks=asks)
-            mistakes = answers(draft.folder, "mistakes", name, self._function)
             programs = {mistake.name: mistake.program for mistake in mistakes}
-            self._tests |= with_mistakes_results(draft, name, programs, Judge(draft, sandbox))
+            self._tests |= with_mistakes_results(draft, name, programs, Judge(draft, host))
         inputs = function_digest(draft, name)
         return replace(findings, inputs=inputs, rules=rules_digest(self._function))
 

@@ -25,6 +25,8 @@ ILL_CONDITIONED = "solve a system that is too ill-conditioned for the tolerance"
 
 # Among more numbers than this, some lie near each other or near zero by chance alone.
 _FEW = 40
+# However small two numbers are, `np.allclose` must be able to tell them apart.
+_LEAST_GAP = 5e-8
 _ROUNDING, _ROOM = 1e-16, 100
 # How far inputs are shaken, and how many times over the result's response must be allowed. The
 # large shake finds ties. The small one makes the reference round differently all the way through.
@@ -81,8 +83,9 @@ def _some_are_near(rows: Floats) -> bool:
     sizes = abs(rows).max(axis=1)
     for at in range(1, len(rows)):
         gaps, size = abs(rows[:at] - rows[at]).max(axis=1), np.maximum(sizes[:at], sizes[at])
+        least = np.maximum(0.99 * NEAREST * size, _LEAST_GAP)
         # A gap in the last digits is a tie, which the test of rounding judges.
-        if ((gaps > 1e-14 * size) & (gaps < 0.99 * NEAREST * size)).any():
+        if ((gaps > 1e-14 * size) & (gaps < least)).any():
             return True
     return False
 

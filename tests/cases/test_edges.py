@@ -29,7 +29,7 @@ def row_pairs(x):
 
 
 def has_a_multiple(x):
-    return any((a == factor * b).all() for a, b in row_pairs(x) for factor in (1, -1, 0.5))
+    return any((a == factor * b).all() for a, b in row_pairs(x) for factor in (-1, 0.5))
 
 
 HOLDS = {
@@ -49,19 +49,16 @@ HOLDS = {
     "shared entries": lambda x: ((x == X) | (x == Y.round(9))).all(),
     "result nearly fed back": lambda x: near(x, RESULT),
     "uneven": lambda x: abs(changed(x)).max() <= 0.01,
-    "nearly repeated rows": lambda x: any(near(*pair) for pair in row_pairs(x)),
     "repeated extreme": lambda x: changed(x).tolist() in ([X.min()], [X.max()]),
-    "in line": lambda x: np.ptp(x / Y) < 1e-9,
+    "many digits": lambda x: (x != x.round(7)).all(),
     "ones": lambda x: (abs(changed(x)) == 1).all(),
     "result fed back": lambda x: (x == RESULT).all(),
     "rounded": lambda x: not (2 * x % 1).any() and abs(x - X).max() <= 0.5,
     "near a bound": lambda x: near(abs(changed(x)), np.array(50)),
     "zero row or column": lambda x: not x.any(axis=0).all() or not x.any(axis=1).all(),
     "dependent rows": has_a_multiple,
-    "dependent columns": lambda x: has_a_multiple(x.T),
     "cancelling": lambda x: abs(x.sum()) < 1e-9,
     "clustered": lambda x: any(near(x, row) for row in X),
-    "large": lambda x: abs(x).max() > 20 and np.ptp(x / X) < 0.1,
     "sorted": lambda x: len(set(np.sign(np.diff(x, axis=0)).flat)) == 1,
 }
 

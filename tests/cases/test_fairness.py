@@ -29,6 +29,7 @@ BUILT = "{psd_matrices: {}}"
         (BUILT, {"x": [2.0, 5.0], "y": [2.0, 5.01]}, ""),
         (BUILT, {"x": np.arange(1.0, 61) + np.array([[0], [1e-9]])}, fairness.TOO_NEAR),
         (BUILT, {"x": np.random.default_rng(0).normal(size=(200, 9))}, ""),
+        (BUILT, {"x": 2e-6, "y": 2.005e-6}, fairness.TOO_NEAR),
         (BUILT, {"x": 0.999999}, fairness.TOO_NEAR),
         (BUILT, {"x": 10**12, "y": 10**12 + 1}, ""),
         ("{psd_matrices: {}, any_scale: true}", {"x": 2e10}, ""),

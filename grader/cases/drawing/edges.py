@@ -93,11 +93,6 @@ def _scaled(least: int, most: int) -> Change:
     return change
 
 
-def _enlarged(move: Move) -> Floats:
-    room = max(-move.numbers.low, move.numbers.high) / (abs(move.array).max() or 1)
-    return np.asarray(significant(move.array * room ** move.rng.uniform(0.5, 1), 3))
-
-
 def _nudged(change: Change) -> Change:
     """Stop just short of where another change goes."""
 
@@ -112,12 +107,10 @@ def _nudged(change: Change) -> Change:
     return nudged
 
 
-def _another_line(axis: int, *factors: float) -> Change:
-    """Each row or column becomes another one, times one of the factors."""
-
+def _another_row(*factors: float) -> Change:
     def change(move: Move) -> Floats:
-        shift = int(move.rng.integers(1, move.array.shape[axis]))
-        return np.roll(move.array, move.one_of(1, shift), axis) * move.one_of(*factors)
+        shift = int(move.rng.integers(1, len(move.array)))
+        return np.roll(move.array, move.one_of(1, shift), axis=0) * move.one_of(*factors)
 
     return change
 
@@ -142,13 +135,6 @@ def _copied(move: Move) -> Floats:
     return source if source.ndim == len(shape) else np.resize(source, shape)
 
 
-def _in_line(move: Move) -> Floats:
-    """Return a point of the line through two sources, or through one and zero."""
-    first, second = (np.resize(_copied(move), move.array.shape) for _ in range(2))
-    start = 0.0 if np.array_equal(first, second) else first
-    return start + move.one_of(0.5, 0.3, -1, 2) * (second - start)
-
-
 def _few_values(move: Move) -> Floats:
     """Arguments that all have the same few values match often, and in many ways."""
     few = move.rng.integers(0, move.one_of(2, 3), move.array.shape)
@@ -158,6 +144,10 @@ def _few_values(move: Move) -> Floats:
 def _rounded(move: Move) -> Floats:
     unit = move.one_of(10, 2) if move.numbers.whole else move.one_of(1, 0.5)
     return np.asarray(np.round(move.array / unit) * unit, np.float64)
+
+
+def _with_many_digits(move: Move) -> Floats:
+    return move.array * move.one_of(1, 0.01) * move.rng.uniform(0.7, 1, move.array.shape)
 
 
 def _sorted(move: Move) -> Floats:
@@ -202,7 +192,7 @@ class Edge:
 
     change: Change
     selections: Sequence[Callable[[tuple[int, ...], Generator], Mask]] = (everything,)
-    source: Literal["", "an argument", "arguments", "the result"] = ""
+    source: Literal["", "an argument", "the result"] = ""
     only_floats: bool = False
     # How often it moves all arguments at once.
     together: float = 0.2
@@ -216,7 +206,7 @@ EDGES = {
     "beside a change": Edge(_beside_a_change, together=0),
     "lowest": Edge(_constant(lambda numbers: [numbers.low]), _ANY_PART),
     "highest": Edge(_constant(lambda numbers: [numbers.high]), _ANY_PART),
-    "repeated rows": Edge(_another_line(0, 1), (a_row,)),
+    "repeated rows": Edge(_another_row(1), (a_row,)),
     "small": Edge(_scaled(-3, -1), only_floats=True, together=0.4),
     "nearly equal arguments": Edge(_nudged(_copied), source="an argument"),
     "all zero": Edge(_zero),
@@ -227,19 +217,16 @@ EDGES = {
     "shared entries": Edge(_copied, (an_entry, a_row, some), source="an argument"),
     "result nearly fed back": Edge(_nudged(_copied), source="the result"),
     "uneven": Edge(_scaled(-5, -2), (an_entry, some), only_floats=True),
-    "nearly repeated rows": Edge(_nudged(_another_line(0, 1)), (a_row,)),
+    "clustered": Edge(_nudged(_one_row)),
     "repeated extreme": Edge(_constant(lambda n: [n.array.min(), n.array.max()]), (an_entry,)),
-    "in line": Edge(_in_line, source="arguments"),
+    "many digits": Edge(_with_many_digits, only_floats=True),
     "ones": Edge(_constant(lambda numbers: [1, 1, -1]), _ANY_PART),
     "result fed back": Edge(_copied, source="the result"),
     "rounded": Edge(_rounded),
     "near a bound": Edge(_nudged(_bound), _ANY_PART),
     "zero row or column": Edge(_zero, (a_row, a_column)),
-    "dependent rows": Edge(_another_line(0, -1, 0.5), (a_row,)),
-    "dependent columns": Edge(_another_line(1, 1, -1, 0.5), (a_column,)),
+    "dependent rows": Edge(_another_row(-1, 0.5), (a_row,)),
     "cancelling": Edge(lambda move: move.array - move.array.sum(), (an_entry,)),
-    "clustered": Edge(_nudged(_one_row)),
-    "large": Edge(_enlarged),
     "sorted": Edge(_sorted),
 }
 
