@@ -9,7 +9,7 @@ from msgspec.structs import replace
 
 from grader.judge.grade import Failure
 from grader.sandbox.outcome import Outcome, Raised, Stopped
-from grader.sandbox.worker.own_tests import TEST
+from grader.sandbox.worker.own_tests import TEST, place_of
 from grader.source.own_tests import Form, Piece
 
 # It imports pdb and unittest, which no other assignment should wait for.
@@ -40,7 +40,7 @@ def verdict(piece: Piece, code: str, outcome: Outcome, points: float) -> Failure
     else:
         try:
             if piece.form == "doctest":
-                failure = _doctest(code, msgspec.convert(outcome.value, list[tuple[str, str]]))
+                failure = _doctest(code, msgspec.convert(outcome.value, list[tuple[str, str, str]]))
             elif piece.form == "cell":
                 failure = _cell(*msgspec.convert(outcome.value, tuple[str, str]), points)
         except ValueError:
@@ -56,10 +56,7 @@ def _raised(raised: Raised) -> Failure:
     return Failure(
         ("the test failed" if is_assertion else f"the test raised {raised.type_name}") + message,
         [("Test", _shown(line)) for line in dict.fromkeys([*in_test[:1], *in_test[-1:]])],
-        traceback=[
-            f"{frame.label}, line {frame.line}, in {frame.function}: {_shown(frame.text)}"
-            for frame in own[-_MOST_FRAMES:]
-        ],
+        traceback=[_shown(place_of(frame)) for frame in own[-_MOST_FRAMES:]],
         problem="value" if is_assertion else "raised",
     )
 
@@ -81,14 +78,18 @@ def _examples(code: str) -> "list[doctest.Example]":
     return doctest.DocTestParser().get_examples(code)
 
 
-def _doctest(code: str, results: list[tuple[str, str]]) -> Failure | None:
-    for example, (output, raised) in zip(_examples(code), results, strict=True):
+def _doctest(code: str, results: list[tuple[str, str, str]]) -> Failure | None:
+    for example, (output, raised, place) in zip(_examples(code), results, strict=True):
         details = [("Test", _shown(example.source))]
         if raised and example.exc_msg is None:
             is_assertion = raised.startswith("AssertionError")
             headline = "the test failed" if is_assertion else "the test raised "
             headline += _shown(raised).removeprefix("AssertionError")
-            return Failure(headline, details, problem="value" if is_assertion else "raised")
+            problem, places = (
+                "value" if is_assertion else "raised",
+                [_shown(place)] if place else [],
+            )
+            return Failure(headline, details, traceback=places, problem=problem)
         wanted, got = (example.exc_msg or "", raised) if raised else (example.want, output)
         if not _is_same_output(example, wanted, got):
             details += [

@@ -1,6 +1,10 @@
 """A notebook's own tests give the points that otter and nbgrader give."""
 
 import json
+import os
+import re
+import subprocess
+import sys
 import zipfile
 
 import pytest
@@ -136,6 +140,32 @@ def test_a_kit_runs_the_public_tests_and_holds_no_others(otter, run_pytest):
     (kit / "mine.py").write_text("import numpy as np\ndef halve(x): return x\nanswer = [7, 8]\n")
     said = run_pytest("--submission", "mine.py", cwd=kit).stdout
     assert all(words in said for words in ("Expected  1.5", "Hint: Divide.", "2 skipped")), said
+
+
+def test_check_runs_the_public_tests_on_the_cells_as_they_stand(otter):
+    cells = ["answer = [0]", "# Graded here: q2", "answer = [5, 6]", "check('q2')"]
+    script = (
+        "from IPython import InteractiveShell\n"
+        f"for cell in {['from grader.student.notebook import check', *cells]}:\n"
+        "    InteractiveShell.instance().run_cell(cell, store_history=True)"
+    )
+    environment = {**os.environ, "IPYTHONDIR": str(otter.home / "ipython")}
+    command = [sys.executable, "-c", script]
+    said = subprocess.check_output(command, cwd=otter.home / "kit", env=environment, text=True)
+    assert re.search(r"q2 +4 / 4", said), said
+
+
+def test_gradescope_scores_the_hidden_tests_and_shows_none(otter, tmp_path):
+    otter.run("gradescope", "hw", "--out", "hw.zip")
+    zipfile.ZipFile(otter.home / "hw.zip").extractall(tmp_path / "source")
+    (tmp_path / "submission").mkdir()
+    cells = edited(FROM_OTTER, "0.5 * x", "x / 2 if x < 9 else print(x)")
+    (tmp_path / "submission" / "lab.ipynb").write_text(json.dumps({"cells": cells}))
+    subprocess.run([sys.executable, "-m", "grader.platforms.gradescope", tmp_path], check=True)
+    results = json.loads((tmp_path / "results" / "results.json").read_text("utf-8"))
+    assert results["score"] == 8.5
+    shown = [results["output"], *(t for t in results["tests"] if t["visibility"] == "visible")]
+    assert not re.search("31337|62675", json.dumps(shown))
 
 
 def test_functions_as_tests_get_their_parameters_by_name(draft):

@@ -74,11 +74,13 @@ class OwnTestsTrial:
             return Judge(assignment, sandbox).grade(Program(tuple(cells), own, is_notebook=True))
 
     def _notes_on(self, solved: Grade) -> list[str]:
-        notes = [
-            f"Your own solution fails the test {name}: {_reason(failure)}. Mend it, run the "
-            "notebook and save it, or list the test under `own_tests: waive`."
-            for name, failure in _failures(solved).items()
-        ]
+        failures, notes = _failures(solved), []
+        if failures:
+            notes.append(
+                f"Your own solutions fail {_listing(list(failures))}. Mend each, and run and save "
+                "the notebook, or list it under `own_tests: waive`."
+            )
+            notes += [f"{name}: {_reason(each)}." for name, each in failures.items()][:_MOST_NAMED]
         if hidden := self._data["own_tests"].get("hidden"):
             notes.append(
                 f"{_listing(hidden)}: public in the notebook, but hidden here, since your solution "

@@ -15,6 +15,8 @@ from typing import Any
 import numpy as np
 
 from grader.sandbox import limits
+from grader.sandbox.outcome import Frame
+from grader.sandbox.worker.calls import describe_exception
 from grader.source.execution import remember
 from grader.source.lines import python_text
 from grader.source.program import Source
@@ -26,6 +28,10 @@ KERNEL = "the kernel"
 TEST = "the test"
 
 _MOST_OUTPUT = 25 * limits.PRINTED_BYTES
+
+
+def place_of(frame: Frame) -> str:
+    return f"{frame.label}, line {frame.line}, in {frame.function}: {frame.text}"
 
 
 class Kernel:
@@ -105,18 +111,21 @@ class Kernel:
         known = {**self._names, "env": self._names}
         test(**{name: known.get(name) for name in inspect.signature(test).parameters})
 
-    def examples(self, examples: list[str]) -> list[tuple[str, str]]:
-        """Return what each of a doctest's examples prints and raises. Their names do not last."""
+    def examples(self, examples: list[str]) -> list[tuple[str, str, str]]:
+        """Return what each example prints and raises, and where. The names it binds do not last."""
         names, results = dict(self._names), []
         hook, sys.displayhook = sys.displayhook, sys.__displayhook__
         for example in examples:
-            raised = ""
+            raised = place = ""
             with redirect_stdout(io.StringIO()) as output:
                 try:
                     exec(compile(example, TEST, "single"), names)
                 except (Exception, SystemExit) as error:
                     raised = traceback.format_exception_only(error)[-1]
-            results.append((output.getvalue()[:_MOST_OUTPUT], raised[:_MOST_OUTPUT]))
+                    for frame in describe_exception(error, self._sources).frames:
+                        if frame.label != TEST:
+                            place = place_of(frame)
+            results.append((output.getvalue()[:_MOST_OUTPUT], raised[:_MOST_OUTPUT], place))
         sys.displayhook = hook
         return results
 
