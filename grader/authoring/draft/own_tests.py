@@ -1,6 +1,6 @@
 """Try a notebook's own tests on its solutions and on its starter, and set the draft by that."""
 
-import ast
+import re
 from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
@@ -9,18 +9,22 @@ import msgspec
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.lockfile import Lock
-from grader.assignment.modules import Modules, imported_names
+from grader.assignment.modules import Modules
 from grader.assignment.own_tests import solved_sources, with_own_tests, with_tests_marked
 from grader.assignment.spec import Spec
+from grader.authoring.draft.recording import Recording
 from grader.judge.grade import Failure, Grade
 from grader.judge.judge import Judge
 from grader.sandbox.host import Sandbox
 from grader.sandbox.packages import installed_names
 from grader.source.lab import Lab
+from grader.source.markers import Role
 from grader.source.placeholders import starter_cells
 from grader.source.program import Program, Source
 
 _MOST_NAMED = 6
+_DRAWING = {"matplotlib", "seaborn", "plotly"}
+_PLOTTING = re.compile(rf"\b(?:plt|{'|'.join(_DRAWING)})\b")
 
 
 class OwnTestsTrial:
@@ -32,18 +36,19 @@ class OwnTestsTrial:
     def spec(self) -> Spec:
         return with_own_tests(msgspec.convert(self._data, Spec), self._folder)
 
-    def settle(self, drawing: set[str]) -> list[str]:
-        """Return what needs a decision. ``drawing`` has the plotting packages that it imports."""
-        data = self._data
-        if _tests_look_at_drawings(self._lab, self.spec()):
-            data["packages"] = sorted({*data["packages"], *drawing})
-        solved = self._solved()
+    def settle(self, recording: Recording, imported: set[str]) -> list[str]:
+        """Return what needs a decision. ``imported`` are the packages that the lab imports."""
+        data, spec = self._data, self.spec()
         # pandas draws with matplotlib, though the notebook may never import it.
-        others = {*drawing, "matplotlib"}.intersection(installed_names()) - set(data["packages"])
-        if _failures(solved) and others:
-            solved = self._if_better(solved, packages=sorted({*data["packages"], *others}))
+        drawing = {*(imported & _DRAWING), "matplotlib"}.intersection(installed_names())
+        with_drawing = sorted({*data["packages"], *drawing})
+        if _tests_look_at_drawings(spec, recording):
+            data["packages"] = with_drawing
+        solved = self._solved()
+        if _failures(solved) and data["packages"] != with_drawing:
+            solved = self._if_better(solved, packages=with_drawing)
         public = [test.name for each in solved.functions for test in each.tests if test.public]
-        if public:
+        if public and spec.own_tests and spec.own_tests.has_secrets:
             hidden = {**data["own_tests"], "hidden": public}
             passing = set(public) - _failures(self._solved(own_tests=hidden)).keys()
             if passing:
@@ -118,19 +123,12 @@ def _listing(names: list[str]) -> str:
     return ", ".join(names[:_MOST_NAMED]) + (f" and {more} more" if more > 0 else "")
 
 
-def _tests_look_at_drawings(lab: Lab, spec: Spec) -> bool:
+def _tests_look_at_drawings(spec: Spec, recording: Recording) -> bool:
     """Plotting does nothing while grading, and a test of a stand-in could pass for anyone."""
-    drawn: set[str] = set()
-    for passage in lab.passages:
-        statement = passage.statement
-        imports = imported_names(ast.walk(statement.node) if statement.node else ())
-        if any(map(_is_for_drawing, imports)) or statement.reads & drawn:
-            drawn.update(statement.binds)
     pieces = spec.own_tests.pieces if spec.own_tests else []
-    code = " ".join(piece.whole or piece.public for piece in pieces)
-    words = set("".join(c if c.isalnum() or c == "_" else " " for c in code).split())
-    return bool(words & {*drawn, "matplotlib", "seaborn", "plotly"})
-
-
-def _is_for_drawing(module: str) -> bool:
-    return module.partition(".")[0] in ("matplotlib", "pylab", "seaborn", "plotly")
+    graded_cells = {piece.place for piece in pieces if piece.form == "cell"}
+    return any(_PLOTTING.search(piece.whole or piece.public) for piece in pieces) or any(
+        passage.has(Role.TEST, Role.HIDDEN_TEST)
+        or (passage.cell.part and passage.cell.part.name in graded_cells)
+        for passage in recording.drawing
+    )

@@ -20,6 +20,7 @@ from grader.authoring.draft.values import snapshot
 from grader.cases.drawing.ranges import Values
 from grader.cases.running import Exhausted, watch
 from grader.source.execution import remember
+from grader.source.inert import Inert
 from grader.source.lab import Lab, Passage
 from grader.source.markers import SOLUTIONS, Role
 
@@ -67,6 +68,8 @@ class Recording:
     # The files beside the notebook that were read, each with the statements that read it.
     files: dict[Path, list[Passage]] = field(default_factory=dict)
     failures: list[str] = field(default_factory=list)
+    # The statements that used a stand-in for a plot.
+    drawing: set[Passage] = field(default_factory=set)
 
 
 def record(lab: Lab, graded: Collection[str]) -> Recording:
@@ -78,6 +81,7 @@ def record(lab: Lab, graded: Collection[str]) -> Recording:
     # A hook cannot be removed, but this one does nothing once there is no passage.
     sys.addaudithook(recorder.notice_file)
     with modules.inside(), recorder.patches:
+        recorder.watch_drawing()
         for passage in lab.passages:
             recorder.run(passage)
     return recorder.recording
@@ -131,6 +135,16 @@ class _Recorder:
             self._written.add(path)
         elif path not in self._written:
             self.recording.files.setdefault(path, []).append(self._passage)
+
+    def watch_drawing(self) -> None:
+        original = Inert.__getattr__
+
+        def watched(stand_in: Inert, name: str) -> Any:
+            if self._passage and not name.startswith("_"):
+                self.recording.drawing.add(self._passage)
+            return original(stand_in, name)
+
+        self.patches.enter_context(mock.patch.object(Inert, "__getattr__", watched))
 
     def _watching(self, name: str, value: Any) -> Any:
         if inspect.isclass(value):

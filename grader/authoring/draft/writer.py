@@ -106,14 +106,14 @@ class _Draft:
         # The functions that each remark is about.
         self._remarks: dict[str, list[str]] = {}
         nodes = filter(None, (passage.statement.node for passage in lab.passages))
-        imported = imported_packages(nodes, self.modules)
-        self._stand_ins = set(filter(inert_module, imported))
+        self._imported = imported_packages(nodes, self.modules)
+        packages = {name for name in self._imported if not inert_module(name)}
         self._data: Values = {
             "grader": 1,
             "title": title_of(lab),
             "source": lab.path.name,
             "files": files.for_students,
-            "packages": sorted((imported - self._stand_ins) | named_packages(lab)),
+            "packages": sorted(packages | named_packages(lab)),
             "allow_in_kit": [],
             **(
                 {"own_tests": {"files": files.for_grading} if files.for_grading else {}}
@@ -131,7 +131,7 @@ class _Draft:
 
     def try_own_tests(self) -> None:
         trial = OwnTestsTrial(self._lab, self._folder, self._data)
-        self._notes[:0] = trial.settle(self._stand_ins)
+        self._notes[:0] = trial.settle(self._recording, self._imported)
 
     def names(self) -> list[str]:
         """What to draft cases for. Variables come first, since a secret one may be in no case."""
