@@ -63,6 +63,10 @@ class Proposal:
     arguments: list[Values] = field(default_factory=list)
     results: list[Any] = field(default_factory=list)
 
+    @property
+    def is_random(self) -> bool:
+        return any(test.standard.is_random for test in self.tests)
+
 
 class Proposer:
     """``code`` is the function's text. ``is_secret`` says which values no public case may hold."""
@@ -101,7 +105,7 @@ class Proposer:
     def _add(self, form: Form) -> None:
         run, names = self._runner(form), getattr(self._reference, "__globals__", {})
         standard = standard_for(run, form.values, names, form.uses[0].steps[0].result)
-        if standard.is_random and any(test.standard.is_random for test in self._proposal.tests):
+        if standard.is_random and self._proposal.is_random:
             return
         test = self._test(form, standard)
         self._add_drawn(test, form.with_options(), standard)

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -115,11 +115,7 @@ class _Draft:
             "files": files.for_students,
             "packages": sorted(packages | named_packages(lab)),
             "allow_in_kit": [],
-            **(
-                {"own_tests": {"files": files.for_grading} if files.for_grading else {}}
-                if parts
-                else {}
-            ),
+            "own_tests": {"files": files.for_grading} if files.for_grading else {},
             "functions": {},
             "variables": {},
             "questions": questions_of(lab, taken={*parts, *parts.values()}),
@@ -134,13 +130,12 @@ class _Draft:
         self._notes[:0] = trial.settle(self._recording, self._imported)
 
     def names(self) -> list[str]:
-        """What to draft cases for. Variables come first, since a secret one may be in no case."""
-        lab = self._lab
-        variables = lab.variables(lab.asked_for)
-        functions = [name for name in lab.asked_for if name not in variables]
+        """What to draft cases for. Where the lab has tests, any value that passes them is right."""
+        asked = self._lab.asked_for
         if self._parts:
-            return [name for name in functions if name in self._parts.values()]
-        return [name for name in (*variables, *functions) if not self._is_marked_by_hand(name)]
+            tested = set(self._parts.values()).difference(self._lab.variables(asked))
+            return [name for name in asked if name in tested]
+        return [name for name in asked if not self._is_marked_by_hand(name)]
 
     def _is_marked_by_hand(self, name: str) -> bool:
         definition = self._lab.definition(name)
@@ -170,26 +165,18 @@ class _Draft:
         given = "\n".join(line for line, role in definition.lines if role is Role.GIVEN)
         forms = forms_of(name, self._recording.uses[name], self._oracles, self._shown, given)
         proposal = Proposer(name, reference, code, self._oracles, self._is_secret).propose(forms)
-        is_random = any(test.standard.is_random for test in proposal.tests)
-        solution = "\n".join(line for line, role in definition.lines if role in SOLUTIONS)
-        if not is_random and re.search(r"\brandom\.|manual_seed", solution):
-            raise Unjudgeable("its result depends on how it draws from a seed")
         stops_at = stopping_tolerance(forms, node)
-        if stops_at and any(type(leaf) is int for leaf in leaves(proposal.results)):
-            raise Unjudgeable("it counts its steps, and right answers may stop a step apart")
+        _require_one_answer(proposal, definition, stops_at)
         if self._parts:
             proposal.tests = [test for test in proposal.tests if test.given][:1]
             if not proposal.tests:
                 raise Unjudgeable("its own tests are all that it can have")
-        slowest = max(test.standard.seconds for test in proposal.tests)
-        least = _LONGER_SECONDS if is_random or is_foreign(proposal.arguments) else 0
-        seconds = min(max(round(_PATIENCE * slowest), least), 600)
         prompt = prompt_of(self._lab, name, definition)
         entry = {
             "signature": signature_text(inspect.signature(reference), node, proposal),
             "prompt": prompt,
             "promises": promises_of(proposal.entries),
-            "seconds": seconds if seconds > _DEFAULT_SECONDS else 0,
+            "seconds": _seconds(proposal),
             "tests": self._tests(name, proposal, stops_at),
         }
         self._calls += proposal.calls.values()
@@ -281,7 +268,9 @@ class _Draft:
             raise UserError(
                 "\n  ".join([f"Nothing in {self._lab.path.name} can be graded:", *notes])
             )
-        text = yaml_text({k: v for k, v in data.items() if v or k == "own_tests"}, notes)
+        # The key `own_tests` says something even when it is empty.
+        keys = [key for key in data if data[key] or (key == "own_tests" and self._parts)]
+        text = yaml_text({key: data[key] for key in keys}, notes)
         (self._folder / SPEC_FILE).write_text(text, "utf-8")
         modules = {
             self._oracles.module: self._oracles.text(text),
@@ -295,32 +284,45 @@ class _Draft:
         return notes
 
 
+def _require_one_answer(proposal: Proposal, definition: Passage, stops_at: float) -> None:
+    solution = "\n".join(line for line, role in definition.lines if role in SOLUTIONS)
+    if not proposal.is_random and re.search(r"\brandom\.|manual_seed", solution):
+        raise Unjudgeable("its result depends on how it draws from a seed")
+    if stops_at and any(type(leaf) is int for leaf in leaves(proposal.results)):
+        raise Unjudgeable("it counts its steps, and right answers may stop a step apart")
+
+
+def _seconds(proposal: Proposal) -> int | None:
+    """Return a case's time, unless the default will do."""
+    slowest = max(test.standard.seconds for test in proposal.tests)
+    has_tensors = any(is_foreign([test.public, test.hidden]) for test in proposal.tests)
+    least = _LONGER_SECONDS if proposal.is_random or has_tensors else 0
+    seconds = min(max(round(_PATIENCE * slowest), least), 600)
+    return seconds if seconds > _DEFAULT_SECONDS else None
+
+
 def _expect(closeness: Closeness) -> Values:
     settings = msgspec.to_builtins(closeness)
     return {"reference": settings} if settings else {}
 
 
-def _remarks(proposal: Proposal, stops_at: float, prompt: str) -> list[str]:
+def _remarks(proposal: Proposal, stops_at: float, prompt: str) -> Iterator[str]:
     standards = [test.standard for test in proposal.tests]
-    remarks = {
-        "its only cases are the notebook's own calls. Add `given`, or more calls.": not any(
-            test.given or test.has_drawn_cases for test in proposal.tests
-        ),
-        "it is random, so its mean is compared, and not its spread.": any(
-            standard.is_random for standard in standards
-        ),
-        "it calls a solver, so results may be off by 1%, and only cases with one answer are "
-        "kept. To accept any optimum, `check` the objective and the constraints.": any(
-            standard.uses_a_solver for standard in standards
-        ),
-        "it stops at a tolerance, and right answers may stop a step apart. If any method is "
-        "right, use `error` and `at_most`.": stops_at > 0,
-        "it returns several values, and its prompt seems to ask for one.": unannounced_values(
-            prompt, proposal.results
-        ),
-    }
-    freedoms = {standard.closeness.up_to for standard in standards} - {None}
-    return [
-        *(remark for remark, applies in remarks.items() if applies),
-        *(f"its result is accepted up to its {each}." for each in freedoms),
-    ]
+    if not proposal.entries:
+        yield "its only cases are the notebook's own calls. Add `given`, or more calls."
+    if proposal.is_random:
+        yield "it is random, so its mean is compared, and not its spread."
+    if any(standard.uses_a_solver for standard in standards):
+        yield (
+            "it calls a solver, so results may be off by 1%, and only cases with one answer are "
+            "kept. To accept any optimum, `check` the objective and the constraints."
+        )
+    if stops_at:
+        yield (
+            "it stops at a tolerance, and right answers may stop a step apart. If any method is "
+            "right, use `error` and `at_most`."
+        )
+    if unannounced_values(prompt, proposal.results):
+        yield "it returns several values, and its prompt seems to ask for one."
+    for freedom in {standard.closeness.up_to for standard in standards} - {None}:
+        yield f"its result is accepted up to its {freedom}."
