@@ -108,7 +108,7 @@ def own_rules(spec: Spec, function: Function) -> str:
 
 def shared_rules(assignment: Assignment) -> str:
     spec = assignment.spec
-    functions = spec.functions.values()
+    functions = [function for function in spec.functions.values() if _with_cases(function)]
     slips = (spec.slips if each.slips is None else each.slips for each in functions)
     return _render(
         "rules.md",
@@ -122,7 +122,7 @@ def shared_rules(assignment: Assignment) -> str:
 
 def question_text(name: str, question: Question) -> str:
     """The heading under which answers are looked for, and the prompt. The rubric is the staff's."""
-    return f"{heading(name)}\n\n**{points(question.points)} points.** {question.prompt.strip()}"
+    return f"{heading(name)}\n\n**{_in_points(question.points)}.** {question.prompt.strip()}"
 
 
 def notebook_name(spec: Spec) -> str:
@@ -185,8 +185,8 @@ def _usual(spec: Spec) -> _Usual:
 
 
 def _with_cases(function: Function) -> list[Test]:
-    """The tests that these limits bind. A notebook's own tests have theirs in their code."""
-    return [test for test in function.tests if not test.own]
+    """The tests in which these limits can cost a point. A notebook's own have theirs in code."""
+    return [test for test in function.tests if test.points and not test.own]
 
 
 def _limits(function: Function, usual: _Usual) -> Iterator[str]:
@@ -229,6 +229,10 @@ def _tolerance(atol: float | None, rtol: float | None) -> str:
     return (f"{text}, or by {atol:g} if that is more" if atol else text).replace("e-0", "e-")
 
 
+def _in_points(worth: float) -> str:
+    return "1 point" if worth == 1 else f"{points(worth)} points"
+
+
 def _quoted(names: list[str]) -> str:
     return " and ".join(f'"{name}"' for name in names)
 
@@ -258,6 +262,7 @@ _ENVIRONMENT = jinja2.Environment(
 )
 _ENVIRONMENT.filters.update(
     points=points,
+    in_points=_in_points,
     worth=_worth,
     anchor=_anchor,
     with_self=with_self,
