@@ -64,6 +64,7 @@ class Loading(Struct, frozen=True):
     other_errors: tuple[str, ...] = ()
     # Whether Python's own `import`, or the notebook's kernel, gives the same values.
     is_plain: bool = True
+    is_whole: bool = False
     # The names for which something was left out or passed over that could matter, so that the
     # program, loaded ``whole``, might do better.
     skipped: tuple[str, ...] = ()

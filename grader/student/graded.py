@@ -17,10 +17,11 @@ from grader.submission.answer import asked_by, live_program, read_path
 from grader.submission.library import Asked
 
 
-def as_graded(name: str, file: str = "") -> Any:
+def as_graded(name: str, file: str = "", *, whole: bool = False) -> Any:
     """Run what ``name`` needs of ``file``, or of the notebook's earlier cells, and return it.
 
-    The assignment's rules on imports hold if this is a kit's folder. Nothing is confined.
+    With ``whole``, all of it is run. The assignment's rules on imports hold if this is a kit's
+    folder. Nothing is confined.
     """
     tests = Path(file).resolve().parent / "tests" if file else Path.cwd() / "tests"
     forbidden: tuple[str, ...] = ()
@@ -35,7 +36,8 @@ def as_graded(name: str, file: str = "") -> Any:
     else:
         asked = Asked(Path(file).name or "solution.py", [name], (), ())
         packages, staff = installed_names(), Staff("")
-    program = replace(_program(file, asked), variables=asked.variables, starter=asked.starter)
+    program = _program(file, asked)
+    program = replace(program, variables=asked.variables, starter=asked.starter, whole=whole)
     request = Load(program, Path(asked.file).stem, tuple(asked.functions), name, forbidden)
     loader = Loader(request, packages, staff, lambda place: None, (KeyboardInterrupt,))
     try:
@@ -45,13 +47,18 @@ def as_graded(name: str, file: str = "") -> Any:
     return loader.function(name)
 
 
+def cells_run() -> list[str]:
+    """The kernel's history, which exists on Colab too."""
+    from IPython.core.interactiveshell import InteractiveShell
+
+    # Entry 0 is empty, so each cell gets the number that the notebook shows beside it.
+    return list(InteractiveShell.instance().history_manager.input_hist_raw[1:])  # type: ignore[union-attr]
+
+
 def _program(file: str, asked: Asked) -> Program:
     if not file:
-        from IPython.core.interactiveshell import InteractiveShell
-
-        # Entry 0 is empty, and the last is the example itself.
-        cells = InteractiveShell.instance().history_manager.input_hist_raw[1:-1]  # type: ignore[union-attr]
-        return live_program(cells, "this notebook", asked, Path.cwd())
+        # The last cell is the example itself.
+        return live_program(cells_run()[:-1], "this notebook", asked, Path.cwd())
     if not Path(file).is_file():
         raise UserError(f"There is no {file} in {Path.cwd()}. Run the example beside your work.")
     submission = read_path(file, asked)

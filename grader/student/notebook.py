@@ -17,6 +17,7 @@ from grader.reports.text import failure_text, printable, save_scripts, score_tab
 from grader.sandbox.host import Sandbox
 from grader.source.own_tests import without_marks
 from grader.source.program import Program
+from grader.student.graded import cells_run
 from grader.student.questions import questions_remark
 from grader.student.versions import differences
 from grader.submission.answer import asked_by, live_program
@@ -61,11 +62,9 @@ def _grade(assignment: Assignment, program: Program, names: Sequence[str]) -> Gr
 
 
 def _live_program(assignment: Assignment) -> Program:
-    """The kernel's history, which exists on Colab too, with the modules that it imports."""
-    # Entry 0 is empty, so each cell gets the number that the notebook shows beside it.
-    history = InteractiveShell.instance().history_manager.input_hist_raw[1:]  # type: ignore[union-attr]
+    """The cells that have been run, with the modules that they import."""
     # A mark that was run before the latest attempt must not hold the tests there.
-    history = list(map(without_marks, history))
+    history = list(map(without_marks, cells_run()))
     return live_program(history, "this notebook", asked_by(assignment), _KIT)
 
 

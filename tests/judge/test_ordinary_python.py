@@ -2,6 +2,7 @@
 
 import csv
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -19,20 +20,23 @@ functions:
     prompt: P
     reference: reference:scaled
     tests:
-      - {name: t, points: 1, cases: [{x: 1}, {x: 1, factor: 3}, {x: 2, shift: 1, factor: 5}]}
+      - name: t
+        points: 1
+        cases: [{x: 1}, {x: 1, factor: 3}]
+        hidden_cases: [{x: 2, shift: 1, factor: 5}]
   halve:
     signature: "(v: Vector) -> None"
     prompt: P
     reference: reference:halve
     tests:
-      - {name: t, points: 1, call: calls:in_place, cases: [{n: 2}, {n: 0}]}
+      - {name: t, points: 1, call: calls:in_place, cases: [{n: 2}], hidden_cases: [{n: 0}]}
   pick:
     signature: "(n: int) -> int"
     prompt: P
     reference: reference:pick
     expect: {check: 'uniform(result, n)'}
     tests:
-      - {name: t, points: 1, call: calls:many, cases: [{n: 3}, {n: 7}]}
+      - {name: t, points: 1, call: calls:many, cases: [{n: 3}], hidden_cases: [{n: 7}]}
   column_sums:
     signature: "(A: Matrix) -> Vector"
     prompt: P
@@ -51,7 +55,7 @@ functions:
     reference: reference:root
     expect: {check: 'abs(x / result - result) < 1e-9'}
     tests:
-      - {name: t, points: 1, cases: [{x: 4}, {x: 9}]}
+      - {name: t, points: 1, cases: [{x: 4}], hidden_cases: [{x: 9}]}
 """
 FILES = {
     "calls.py": """
@@ -155,7 +159,8 @@ def message(folder, function):
 
 def pasted(folder, function):
     (folder / "solution.py").write_text(WRONG)
-    example = message(folder, function).partition("and run:\n")[2].partition("\nThe entry")[0]
+    rest = message(folder, function).partition("and run:\n")[2]
+    example = re.split(r"\n *(?:The entry|Hint:)", rest)[0]
     done = subprocess.run(
         [sys.executable, "-c", example], cwd=folder, capture_output=True, text=True
     )
@@ -169,12 +174,12 @@ def test_right_work_passes_and_each_slip_costs_its_function(folder):
 
 def test_an_example_passes_keywords_as_the_judge_did(folder):
     assert "factor=factor" in message(folder, "scaled")
-    assert float(pasted(folder, "scaled")) in (2, 5)
+    assert float(pasted(folder, "scaled")) == 2
 
 
 def test_an_example_shows_the_call(folder):
     assert "def in_place(halve, n)" in message(folder, "halve")
-    assert pasted(folder, "halve").strip() in ("[1. 1.]", "[]")
+    assert pasted(folder, "halve").strip() == "[1. 1.]"
 
 
 def test_a_large_case_fails_with_a_short_message_that_runs(folder):

@@ -102,7 +102,7 @@ def test_pytest_and_a_class_agree_on_a_busy_machine(grade, grader, root, tmp_pat
         )
         assert one["tests"] == three["tests"]
         assert re.search(rf"total +{one['score']:g} / 100", output)
-        failed = [t for t in one["tests"] if t["status"] == "failed" and not t["max_score"]]
+        failed = [t for t in one["tests"] if t.get("status") == "failed" and not t["max_score"]]
         assert failed
         assert all(test["output"].strip() in output for test in failed)
 

@@ -86,6 +86,7 @@ class Loader:
             reused=reused | self.plan.reused,
             other_errors=tuple(self.plan.other_errors[: limits.LOAD_PROBLEMS]),
             is_plain=self.plan.is_plain and not (reused or self.plan.reused or self._problems),
+            is_whole=self._request.program.whole,
             skipped=tuple(filter(self._is_uncertain, self._request.functions)),
         )
 
