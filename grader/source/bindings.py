@@ -33,9 +33,10 @@ class How(IntEnum):
 def bindings(node: ast.stmt, scope: Scope) -> dict[str, How]:
     match node:
         case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
-            return {name: How.DEFINED}
+            # A default or a class's body may bind others.
+            return dict.fromkeys(scope.binds, How.BRANCH) | {name: How.DEFINED}
         case ast.Assign([ast.Name(name)], ast.Lambda()):
-            return {name: How.DEFINED}
+            return dict.fromkeys(scope.binds, How.BRANCH) | {name: How.DEFINED}
         case ast.Import() | ast.ImportFrom():
             return dict.fromkeys(scope.binds, How.IMPORTED)
         case ast.Assign() | ast.AnnAssign() | ast.AugAssign():

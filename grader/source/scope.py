@@ -206,6 +206,8 @@ class Scope:
                 if {"ClassVar", "InitVar"} & set(path):
                     self._read(path[0])
         self._absorb(inner, inner.binds - inner.reads)
+        self.binds |= inner.binds & inner._declared_global
+        self._declared_global |= inner._declared_global
 
     def _add_comprehension(self, node: Comprehension) -> None:
         inner = Scope()

@@ -56,6 +56,7 @@ ORDINARY = [
     *("if a: b = 5", "for i in t[:2]: b = b + f()", "def h():\n global a\n a += 3\nh()"),
     *("def f(): return a", "def f(x=a): return x", "def f(x=t): return x[-1]"),
     *("def g(): return f()", "g = lambda f=f: f() + len(t)", "def f(): return cfg['n']"),
+    *("class SetUp:\n global a\n a = 4", "def f(x=(b := 6)): return x", "print(a := 8)"),
     # Aliases and views.
     *("t = [a]", "t.append(b)", "u = t", "u.append(7)", "t[0] = f()", "u += [a]", "u = t[:]"),
     *("push = u.append\npush(3)", "heapq.heappush(u, -a)", "b = len(u)", "cfg['t'] = t"),
