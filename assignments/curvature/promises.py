@@ -1,4 +1,4 @@
-"""Measure each case against what the handout promises. This file never goes into a kit."""
+"""Measure that no case is a close call. This file stays with the staff."""
 
 import itertools
 
@@ -10,10 +10,6 @@ from grader.authoring.promises import CLEAR_MARGIN, size_on_box, uniform_points,
 # The handout says 5%. With this many pairs, the extra point is three standard errors.
 _PAIRS, _LEAST_SHARE = 6000, 0.06
 _ROUNDING, _LOOSEST_TOLERANCE = 1e-11, 1e-4
-
-
-def fair_box(lo, hi):
-    return len(lo) <= 4 and np.abs([lo, hi]).max() <= 10 and (hi - lo).min() >= 0.1
 
 
 def _pairs(lo, hi, answer):
@@ -29,7 +25,7 @@ def _often(*broken):
     return all(form.mean() >= _LEAST_SHARE for form in broken)
 
 
-def _bounded_change(changing, L, lo, hi, answer):
+def _changes_clearly(changing, L, lo, hi, answer):
     x, y = _pairs(lo, hi, answer)
     moves = (values_at(changing, y) - values_at(changing, x)).reshape(len(x), -1)
     change, distance = norm(moves, axis=1), norm(y - x, axis=1)
@@ -48,11 +44,11 @@ def _bounded_change(changing, L, lo, hi, answer):
 
 
 def clear_lipschitz_case(f, L, lo, hi, answer):
-    return size_on_box(f, lo, hi) <= 1e3 and _bounded_change(f, L, lo, hi, answer)
+    return _changes_clearly(f, L, lo, hi, answer)
 
 
 def clear_smoothness_case(grad, L, lo, hi, answer):
-    return clear_lipschitz_case(grad, L, lo, hi, answer)
+    return _changes_clearly(grad, L, lo, hi, answer)
 
 
 def clear_strong_convexity_case(f, grad, alpha, lo, hi, answer):
@@ -67,13 +63,13 @@ def clear_strong_convexity_case(f, grad, alpha, lo, hi, answer):
     for w in (np.random.default_rng(3).random(len(x)), np.full(len(x), 0.5)):
         between = values_at(f, y + w[:, None] * (x - y))
         gaps.append(between + w * (1 - w) * owed / 2 - (w * fx + (1 - w) * fy))
-    size = size_on_box(f, lo, hi)
     if answer:
-        return size <= 1e3 and np.max(gaps) < _ROUNDING
+        return np.max(gaps) < _ROUNDING
+    size = size_on_box(f, lo, hi)
     # A tolerance may be relative to f - alpha |x|^2 / 2, which can be far larger than f.
     shifted = size + alpha * norm(np.maximum(-lo, hi)) ** 2 / 2
     margin = max(CLEAR_MARGIN * size, _LOOSEST_TOLERANCE * (1 + shifted))
-    return size <= 1e3 and _often(*(gap > margin for gap in gaps))
+    return _often(*(gap > margin for gap in gaps))
 
 
 def separate_rows(xs):
@@ -81,17 +77,16 @@ def separate_rows(xs):
     return any(distances) and all(apart == 0 or apart >= 0.01 for apart in distances)
 
 
-def plain_matrix(H):
-    """Symmetric and small, and no eigenvalue is repeated unless the matrix is diagonal.
+def eigenvalues_differ(H):
+    """No eigenvalue is repeated unless the matrix is diagonal.
 
     np.linalg.eigvals can turn a repeated one into a complex pair, and using it is no mistake.
     """
-    apart = (np.diff(np.linalg.eigvalsh(H)) > 1e-6).all() or (np.diag(np.diag(H)) == H).all()
-    return len(H) <= 8 and np.abs(H).max() <= 1e3 and (H == H.T).all() and apart
+    return (np.diff(np.linalg.eigvalsh(H)) > 1e-6).all() or (np.diag(np.diag(H)) == H).all()
 
 
-def plain_hessians(hess, xs):
-    return all(plain_matrix(hess(x)) for x in xs)
+def curvatures_differ(hess, xs):
+    return all(eigenvalues_differ(hess(x)) for x in xs)
 
 
 def strongly_convex_and_smooth(grad, x0, alpha, L, x_star):

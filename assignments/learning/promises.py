@@ -62,17 +62,11 @@ def steady_batches(reference, grad, w0, X, y, batches, eta):
     return _steady(step, w0, len(batches))
 
 
-def rests_and_moves_on(reference, grad, w0, X, y, batches, eta):
-    """Some batch has a gradient of zero, and the last has not."""
-    moves = np.diff(reference(grad, w0, X, y, batches, eta), axis=0).any(axis=1)
-    return moves[-1] and not moves.all()
+def clear_scores(w, X, loss):
+    """A score that decides a prediction is clearly not zero, or is zero with no rounding."""
+    is_whole = (X.round() == X).all() and (w == w.round()).all()
+    return loss != "zero_one" or is_whole or np.abs(X @ w).min() >= 1e-3
 
 
-def data_in_range(w, X, y, loss):
-    scores = np.abs(X @ w)
-    if not (len(X) <= 200 and len(w) <= 10 and np.abs(X).max() <= 10):
-        return False
-    if loss == "squared":
-        return max(scores.max(), np.abs(y).max()) <= 100
-    clear = (scores >= 1e-6) | ~X.any(axis=1) | ~w.any()
-    return (np.abs(y) == 1).all() and (clear.all() if loss == "zero_one" else scores.max() <= 1e4)
+def no_row_repeats(batches):
+    return all(len(set(batch)) == len(batch) for batch in batches)

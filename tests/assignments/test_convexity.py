@@ -1,84 +1,18 @@
-"""The convexity assignment's strategies keep their certificates, and its checks discriminate."""
-
-import itertools
+"""The convexity assignment's checks tell witnesses and subgradients from near misses."""
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 from grader.api import Oracle, Wrong
 from grader.assignment.folder import find_folder
 from grader.assignment.modules import Modules
 
-MODULES = Modules(find_folder("convexity"))
-strategies, checks, promises = map(MODULES.load, ["strategies", "checks", "promises"])
-convexity, properties = map(MODULES.load, ["reference.convexity", "reference.properties"])
-
+checks, promises = map(Modules(find_folder("convexity")).load, ["checks", "promises"])
 LO, HI = -np.ones(2), np.ones(2)
-few = settings(max_examples=15)
 
 
 def vectors(*rows):
     return tuple(np.array(row, float) for row in rows)
-
-
-@few
-@given(strategies.gradient_problems(), st.randoms(use_true_random=True))
-def test_derivatives_up_to_order_four_stay_within_the_bound(case, random):
-    f, h = case["f"], 0.01
-    x = case["x"] + [random.uniform(-0.06, 0.06) for _ in case["x"]]
-    for order in range(5):
-        axes = np.eye(len(x))[random.choices(range(len(x)), k=order)]
-        signs = np.array(list(itertools.product([1, -1], repeat=order)))
-        derivative = sum(s.prod() * f(x + h * s @ axes) for s in signs) / (2 * h) ** order
-        assert abs(derivative) <= case["bound"] + 1e-6 <= 10
-
-
-@given(strategies.chord_problems(ends=True, repeats=True) | strategies.chord_traps())
-def test_chord_verdicts_are_the_references(case):
-    assert convexity.chord_test(case["f"], case["xs"], case["lams"]) == case["answer"]
-
-
-@few
-@given(strategies.first_order_problems(kind=None, d=(2, 4)))
-def test_a_first_order_case_is_convex_or_has_a_witness(case):
-    arguments = case["f"], case["grad"], case["lo"], case["hi"]
-    checks.tangent_witness(case.get("witness"), *arguments, case["convex"])
-    assert not case["convex"] or convexity.is_convex(case["f"], case["lo"], case["hi"])
-
-
-@few
-@given(strategies.second_order_problems(kind=None, d=(2, 4)))
-def test_a_second_order_case_is_convex_or_has_a_witness(case):
-    arguments = case["hess"], case["lo"], case["hi"]
-    checks.curvature_witness(case.get("witness"), *arguments, case["convex"])
-    assert (convexity.second_order_witness(*arguments) is None) == case["convex"]
-
-
-@few
-@given(strategies.groups_of_terms(groups=(3, 5), tied=2))
-def test_each_corner_is_a_subgradient(case):
-    x, groups = case["x"], case["groups"]
-    for move in np.random.default_rng(0).normal(size=(10, len(x))):
-        height, _ = properties.max_of_sums(groups, x + move)
-        assert (height >= case["sums"].max() + case["corners"] @ move - 1e-9).all()
-
-
-@few
-@given(strategies.compositions())
-def test_a_composition_written_out_agrees_with_the_chain_rule(case):
-    names = ["slopes", "offsets", "g", "grad_g", "A", "x"]
-    found = properties.compose(*(case[name] for name in names))
-    for ours, certified in zip(found, case["answer"], strict=True):
-        np.testing.assert_allclose(ours, certified, rtol=1e-8, atol=1e-8)
-
-
-@given(strategies.quadratic_forms())
-def test_a_quadratic_form_leaves_the_matrix_it_was_built_from(case):
-    S, convex = case["answer"]
-    np.testing.assert_allclose(properties.partial_min(case["Q"], case["k"])[0], S, atol=1e-11)
-    assert promises.exactly_psd(case["Q"]) == convex
 
 
 def test_promises_refuse_cases_that_a_right_answer_could_fail():

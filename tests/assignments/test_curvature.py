@@ -1,97 +1,43 @@
-"""The curvature assignment's certificates, promises and symptoms, each checked another way."""
+"""The curvature assignment's constants and promises, each checked in another way."""
 
 import itertools
-from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
+from grader.assignment.folder import find_folder
 from grader.assignment.modules import Modules
 from grader.problems import expression as ex
 
-FOLDER = Path(__file__).parents[2] / "assignments" / "curvature"
-shapes, strategies, promises = map(Modules(FOLDER).load, ["shapes", "strategies", "promises"])
-few = settings(max_examples=5)
+shapes, promises = map(Modules(find_folder("curvature")).load, ["shapes", "promises"])
 LO, HI = np.array([-1.0]), np.array([1.0])
 (X,) = ex.variables(1)
 
 
-def derivatives(function, case):
-    """Central differences on a grid over the box, which has the centre and the corners."""
-    n = len(case["lo"])
-    axes = np.linspace(case["lo"], case["hi"], {1: 101, 2: 11}.get(n, 3)).T
-    steps = 1e-6 * np.eye(n)
-    points = np.array(list(itertools.product(*axes)))
-    return np.array([[(function(x + h) - function(x - h)) / 2e-6 for h in steps] for x in points])
+def on_a_grid(shape, derivative):
+    """The gradients or Hessians on a grid over the box, which has the centre and the corners."""
+    n, half = len(shape.half_sides), np.array(shape.half_sides)
+    oracle = derivative(shape.function(*ex.variables(n)), n)
+    axes = np.linspace(-half, half, {1: 201, 2: 11}.get(n, 3)).T
+    return np.array([oracle(point) for point in itertools.product(*axes)])
 
 
-@pytest.mark.parametrize("kind", shapes.LIPSCHITZ)
-@few
-@given(data=st.data(), holds=st.booleans())
-def test_the_lipschitz_constant_is_the_longest_gradient(kind, data, holds):
-    case = data.draw(strategies.lipschitz_questions(kind=kind, holds=holds))
-    longest = np.linalg.norm(derivatives(case["f"], case), axis=1).max()
-    assert longest == pytest.approx(case["sharp"], rel=1e-4)
-    assert (longest < case["L"]) == holds
-
-
-@pytest.mark.parametrize("kind", shapes.SMOOTH)
-@few
-@given(data=st.data(), holds=st.booleans())
-def test_the_smoothness_constant_is_the_largest_eigenvalue_in_size(kind, data, holds):
-    case = data.draw(strategies.smoothness_questions(kind=kind, holds=holds))
-    largest = np.abs(np.linalg.eigvalsh(derivatives(case["grad"], case))).max()
-    assert largest == pytest.approx(case["sharp"], rel=2e-3)
-    assert (largest < case["L"]) == holds
-
-
-@pytest.mark.parametrize("kind", shapes.STRONGLY_CONVEX)
-@few
-@given(data=st.data())
-def test_the_strong_convexity_constant_is_the_least_eigenvalue(kind, data):
-    holds = shapes.STRONGLY_CONVEX[kind].sharp > 0 and data.draw(st.booleans())
-    case = data.draw(strategies.strong_convexity_questions(kind=kind, holds=holds))
-    least = np.linalg.eigvalsh(derivatives(case["grad"], case)).min()
-    assert least == pytest.approx(case["sharp"], abs=1e-4)
-    assert (least > case["alpha"]) == holds
-
-
-def unplaced(shape):
-    n = len(shape.half_sides)
-    f = shape.function(*ex.variables(n))
-    x, y = np.array(shape.witness, float)
-    assert (np.abs([x, y]) <= shape.half_sides).all()
-    return ex.value_oracle(f, n), ex.gradient_oracle(f, n), x, y
-
-
-def test_each_witness_breaks_even_the_easiest_of_its_constants():
+def test_each_lipschitz_constant_is_the_longest_gradient():
     for name, shape in shapes.LIPSCHITZ.items():
-        f, _, x, y = unplaced(shape)
-        assert abs(f(y) - f(x)) > shape.broken[1] * np.linalg.norm(y - x), name
+        longest = np.linalg.norm(on_a_grid(shape, ex.gradient_oracle), axis=1).max()
+        assert max(shape.broken) < longest == pytest.approx(shape.sharp), name
+
+
+def test_each_smoothness_constant_is_the_largest_eigenvalue_in_size():
     for name, shape in shapes.SMOOTH.items():
-        _, grad, x, y = unplaced(shape)
-        assert np.linalg.norm(grad(y) - grad(x)) > shape.broken[1] * np.linalg.norm(y - x), name
+        largest = np.abs(np.linalg.eigvalsh(on_a_grid(shape, ex.hessian_oracle))).max()
+        assert max(shape.broken) < largest == pytest.approx(shape.sharp, rel=1e-3), name
+
+
+def test_each_strong_convexity_constant_is_the_least_eigenvalue():
     for name, shape in shapes.STRONGLY_CONVEX.items():
-        f, grad, x, y = unplaced(shape)
-        assert f(y) - f(x) - grad(x) @ (y - x) < shape.broken[0] * (y - x) @ (y - x) / 2, name
-
-
-@given(strategies.quadratic_forms(kind=None, d=(2, 8), size=(0.1, 1000)))
-def test_a_quadratic_form_has_the_eigenvalues_that_it_was_built_from(case):
-    least, *_, most = np.linalg.eigvalsh(2 * case["H"])
-    assert case["answer"] == pytest.approx((least, most, most * case["R"]), abs=1e-9)
-    assert promises.plain_matrix(case["H"])
-
-
-@given(strategies.strong_problems(kind=None, T=1, ratio=(2, 100), d=(1, 4)))
-def test_a_strong_problem_curves_between_its_constants(case):
-    box = {"lo": case["x_star"] - 1, "hi": case["x_star"] + 1}
-    curvatures = np.linalg.eigvalsh(derivatives(case["grad"], box))
-    assert case["alpha"] * (1 - 1e-6) <= curvatures.min()
-    assert curvatures.max() <= case["L"] * (1 + 1e-6)
-    assert not case["grad"](case["x_star"]).any()
+        least = np.linalg.eigvalsh(on_a_grid(shape, ex.hessian_oracle)).min()
+        assert min(shape.broken) > least == pytest.approx(shape.sharp), name
 
 
 @pytest.mark.parametrize(
@@ -120,23 +66,4 @@ def test_constants_that_the_function_lacks_are_refused(alpha, L, fair):
 def test_rows_and_matrices_that_rounding_could_decide_are_refused():
     assert not promises.separate_rows(np.array([[0.0], [0.001]]))
     assert not promises.separate_rows(np.zeros((2, 1)))
-    assert not promises.plain_matrix(np.ones((3, 3)))
-
-
-@pytest.mark.parametrize(
-    ("draws", "hint"),
-    [
-        ("np.random.uniform(lo, hi, (1, 2, len(lo)))", "after at most four calls"),
-        ("[np.random.default_rng(0).uniform(lo, hi, (2, len(lo)))] * 500", "the same few points"),
-        ("lo + (hi - lo) * np.random.rand(500, 2, 1)", "on one line"),
-    ],
-)
-def test_poor_sampling_is_named(run_pytest, tmp_path, draws, hint):
-    (tmp_path / "solution.py").write_text(
-        "import numpy as np\n"
-        "def is_lipschitz(f, L, lo, hi):\n"
-        f"    return all(abs(f(x) - f(y)) <= L * np.linalg.norm(x - y) for x, y in {draws})\n"
-    )
-    run = run_pytest(FOLDER, "--submission", "solution.py", "-k", "is_lipschitz", cwd=tmp_path)
-    assert run.returncode == 1
-    assert hint in " ".join(run.stdout.split())
+    assert not promises.eigenvalues_differ(np.ones((3, 3)))

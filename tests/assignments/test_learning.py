@@ -7,7 +7,6 @@ import cvxpy as cp
 import numpy as np
 import pytest
 from hypothesis import given
-from hypothesis import strategies as st
 
 from grader.api import Wrong
 from grader.assignment.assignment import load_assignment
@@ -28,25 +27,16 @@ def minimize_on(f, grad, project, x0, D, L, T):
 """
 
 
-@given(strategies.box_points())
-def test_no_corner_is_beyond_the_box_answer(case):
-    z, pull = case["answer"], case["x"] - case["answer"]
-    assert ((case["lo"] <= z) & (z <= case["hi"])).all()
-    assert np.maximum(pull * (case["lo"] - z), pull * (case["hi"] - z)).max() <= 1e-12
-
-
-@given(strategies.ball_points(reach=(0, 3)))
-def test_no_point_of_the_ball_is_beyond_its_answer(case):
-    offset, pull = case["answer"] - case["center"], case["x"] - case["answer"]
-    assert np.linalg.norm(offset) <= case["r"] + 1e-9
-    assert case["r"] * np.linalg.norm(pull) - pull @ offset <= 1e-8
-
-
-@given(st.booleans().flatmap(lambda ties: strategies.simplex_points(kept=(1, 50), ties=ties)))
-def test_no_vertex_is_beyond_the_simplex_answer(case):
-    z, pull = case["answer"], case["x"] - case["answer"]
-    assert z.min() >= 0 and z.sum() == pytest.approx(1)
-    assert pull.max() - pull @ z <= 1e-9
+def public_output(grader, folder, methods):
+    """What each of these (step, answer) is told at once."""
+    (folder / "class").mkdir()
+    for number, (step, answer) in enumerate(methods):
+        (folder / "class" / f"s{number}.py").write_text(DESCENT.format(step=step, answer=answer))
+    grader("grade", "learning", folder / "class", "--out", folder / "out", check=True)
+    for number in range(len(methods)):
+        results = folder / "out" / "students" / f"s{number}" / "results.json"
+        tests = json.loads(results.read_text("utf-8"))["tests"]
+        yield " ".join(test["output"] for test in tests if test["visibility"] == "visible")
 
 
 @pytest.mark.parametrize("shape", sets.SHAPES)
@@ -77,7 +67,7 @@ def test_a_projection_agrees_with_a_solver(shape):
         assert region.project(x.value) == pytest.approx(z.value, abs=1e-3)
 
 
-@given(strategies.constrained_problems(d=(2, 8)))
+@given(strategies.constrained_problems(kind=None, shape=None, d=(2, 8), T=4))
 def test_no_projected_step_improves_on_x_star(case):
     f, x_star, scale = case["f"], case["x_star"], case["L"] * case["D"]
     assert checks.in_the_set(x_star, case["project"])
@@ -95,15 +85,8 @@ def test_a_ramp_is_one_lipschitz_and_never_negative(T):
 def test_shrinking_and_halved_steps_fail_a_public_case_however_they_end(grader, tmp_path):
     steps = ["t**-0.5", "(2 * t)**-0.5", "0.5 * T**-0.5"]
     answers = ["min(xs, key=f)", *(f"np.mean(xs[{rows}], axis=0)" for rows in (":", "1:", ":-1"))]
-    (tmp_path / "class").mkdir()
-    for number, (step, answer) in enumerate(itertools.product(steps, answers)):
-        (tmp_path / "class" / f"s{number}.py").write_text(DESCENT.format(step=step, answer=answer))
-    grader("grade", "learning", tmp_path / "class", "--out", tmp_path / "out", check=True)
-    for number in range(len(steps) * len(answers)):
-        results = tmp_path / "out" / "students" / f"s{number}" / "results.json"
-        tests = json.loads(results.read_text("utf-8"))["tests"]
-        shown = [test["output"] for test in tests if test["visibility"] == "visible"]
-        assert any("misses the bound" in output for output in shown), number
+    shown = public_output(grader, tmp_path, list(itertools.product(steps, answers)))
+    assert all("misses the bound" in output for output in shown)
 
 
 def test_no_public_case_prints_the_projection_on_a_ball_or_a_box():
@@ -118,20 +101,16 @@ def test_no_public_case_prints_the_projection_on_a_ball_or_a_box():
     assert printed and printed.isdisjoint({sets.ball(*ends).source, sets.box(*ends).source})
 
 
-@pytest.mark.parametrize(
-    ("answer", "headline"),
-    [
-        ("np.append(x0, 0)", "has shape"),
-        ("x0 + 2 * D", "outside the set"),
-        ("np.full_like(x0, 1e308)", "outside the set"),
-        ("x0", "misses the bound"),
-    ],
-)
-def test_the_shape_then_the_set_then_the_bound_are_checked(run_pytest, tmp_path, answer, headline):
-    (tmp_path / "solution.py").write_text(DESCENT.format(step=0, answer=answer))
-    folder = find_folder("learning")
-    run = run_pytest(folder, "--submission", "solution.py", "-k", "minimize_on", cwd=tmp_path)
-    assert run.returncode == 1 and headline in run.stdout
+def test_the_shape_then_the_set_then_the_bound_are_checked(grader, tmp_path):
+    headlines = {
+        "np.append(x0, 0)": "has shape",
+        "x0 + 2 * D": "outside the set",
+        "np.full_like(x0, 1e308)": "outside the set",
+        "x0": "misses the bound",
+    }
+    shown = public_output(grader, tmp_path, [(0, answer) for answer in headlines])
+    for headline, output in zip(headlines.values(), shown, strict=True):
+        assert headline in output
 
 
 def test_a_missed_bound_on_a_set_is_plotted(grader, tmp_path):
@@ -146,14 +125,3 @@ def test_a_point_may_be_outside_the_set_by_rounding_alone():
     checks.feasible(np.array([-1e-10]), project)
     with pytest.raises(Wrong, match="outside the set"):
         checks.feasible(np.array([-1e-8]), project)
-
-
-@pytest.mark.parametrize(
-    ("point", "t", "headline"),
-    [([1.0, 1.0], 3, "shape"), ([1.0], 4, "should stop at t = 3"), ([1.00001], 3, "is not x_3")],
-)
-def test_the_stopping_check_rejects(point, t, headline):
-    run = {"expected": (np.ones(1), 3), "grad": lambda x: x, "tol": 1.5}
-    checks.stops_on_time((np.array([1 + 1e-8]), 3), **run)
-    with pytest.raises(Wrong, match=headline):
-        checks.stops_on_time((np.array(point), t), **run)

@@ -2,25 +2,43 @@
   problem: [value, type]
   when: result is not None and str(result) not in ("strict", "convex", "neither")
   say: Return one of "strict", "convex" and "neither", spelt just so.
+  mistakes: [capital_letters, strictly_convex]
+  credit: 0.85
 - name: reversed
-  when: symptoms:rejects_a_plain_bowl
   say: >
-    You find a chord below f, where all are well above it. Which side should be larger, and does
-    each value get the same weight as its point?
+    You take chords above f for chords below it, and the other way round. Which side should be
+    larger?
+  mistakes: [reversed_gap]
+  credit: 0.5
+- name: swapped weights
+  say: >
+    Your chords tilt the wrong way, unless lambda is 1/2. Does each value get the same weight as its
+    point?
+  mistakes: [swapped_weights]
+  credit: 0.6
+- name: never strict
+  say: >
+    You never answer "strict". A chord from a point to itself always touches f: do you pair a row
+    with itself?
+  mistakes: [pairs_a_row_with_itself]
+  credit: 0.6
 - name: counts the ends
-  when: expected == "strict" and 0 in lams
-  always: symptoms:right_where_every_chord_counts
   say: >
-    All chords that count lie above f here, and lams holds 0 and 1, where every chord touches f. Do
-    you leave those weights out?
+    You go wrong only where lams holds 0 or 1, at which every chord touches f. Do you leave those
+    weights out?
   mistakes: [counts_the_ends]
+  credit: 0.7
 - name: counts repeated rows
-  when: symptoms:strict_with_a_repeated_row
-  always: symptoms:right_where_every_chord_counts
   say: >
-    All chords that count lie above f here, and two rows are the same point. A chord needs two
-    different ones: do you compare points, or only positions?
+    You go wrong only where two rows are the same point. Do you compare points, or only positions?
   mistakes: [counts_repeated_rows]
+  credit: 0.75
+- name: counts every chord
+  say: >
+    You go wrong where lams holds 0 or 1, and where rows repeat. Those chords touch any f, and do
+    not count.
+  mistakes: [skips_nothing]
+  credit: 0.6
 - name: no room for rounding
   when: family == "affine"
   always: passed or expected == "convex"
@@ -28,35 +46,52 @@
     You go wrong only where chords touch f, and rounding can tip those either way. Do you allow for
     that on both sides, for "neither" and for "strict"?
   mistakes: [no_tolerance, no_tolerance_for_strict]
+  credit: 0.8
+- name: tolerance on the wrong side
+  say: >
+    You take chords that touch f for chords below it. Check the sign of your tolerance, and whether
+    you test with < or <=.
+  mistakes: [tolerance_sign]
+  credit: 0.65
+- name: touching counts as above
+  say: >
+    You say "strict" where some chords touch f. Must every chord lie clearly above it, or only some?
+  mistakes: [strict_if_any, never_convex]
+  credit: 0.6
 - name: tolerance too loose
-  when: family == "shallow" and result == "convex"
-  always: symptoms:only_overlooks_gaps
   say: >
     You say that a chord touches f where the gap is small but real. Do you forgive far more than
     rounding can cause?
   mistakes: [loose_tolerance]
+  credit: 0.8
+- name: midpoints only
+  say: Your verdicts are those for lambda = 1/2. Do you use the weights in lams?
+  mistakes: [midpoints_only]
+  credit: 0.5
 - name: neighbouring rows
-  when: family.startswith("distant rows") and result == "strict"
-  say: >
-    The chord that decides here joins the first row to the last. Do you try every pair, neighbours
-    or not?
-  mistakes: [neighbouring_rows]
+  say: You miss chords between rows that are not neighbours. Do you try every pair?
+  mistakes: [neighbouring_rows, next_row_only]
+  credit: 0.55
 - name: one order
-  when: family in ("rising pair", "falling pair") and result == "strict" and len(trace.f) == 3
   say: Unless lambda is 1/2, the pairs (x, y) and (y, x) test different points. Do you try both?
   mistakes: [unordered_pairs]
+  credit: 0.8
 - name: stops at a touch
-  when: family == "touch, then dip" and result == "convex"
   say: >
-    Some chords touch f here and others lie below it. Does one that touches settle your verdict too
-    soon?
+    You miss a chord below f when another one touches it. Does one that touches settle your verdict
+    too soon?
   mistakes: [returns_at_a_touch]
-- name: shared entry
-  when: family == "shared entry" and result == "strict"
+  credit: 0.7
+- name: one chord decides
   say: >
-    The chord that decides here joins two rows that share an entry. Do you count them as different
-    points?
+    Your verdict is that of the first or the last chord alone. Does your loop return too soon, or
+    forget what it has found?
+  mistakes: [first_chord_decides, last_chord_decides]
+  credit: 0.4
+- name: shared entry
+  say: You miss chords between rows that share an entry. Do you count those as different points?
   mistakes: [any_entry_equal]
+  credit: 0.75
 - name: a chord is missed
   when: expected == "neither" or result == "strict"
   say: >

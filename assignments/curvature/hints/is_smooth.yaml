@@ -1,49 +1,58 @@
+- name: answers swapped
+  say: >
+    You say True exactly where the answer is False. What does a pair that breaks the inequality
+    show?
+  mistakes: [answers_swapped]
+  credit: 0.6
+- name: one good pair
+  say: You say True unless every pair breaks the inequality. One bad pair is enough for False.
+  mistakes: [any_pair]
+  credit: 0.4
 - name: bounds the gradient itself
-  when: family in ("parabola", "wave")
-  always: symptoms:follows_the_gradients_length
   say: >
     Your answer follows the gradient's length, which says whether f is Lipschitz. Smoothness is
     about how fast the gradient changes.
   mistakes: [bounds_the_gradient]
+  credit: 0.25
 - name: upward curvature only
-  when: result and family in ("concave", "saddle")
-  always: passed or (result and family in ("concave", "saddle", "wave"))
-  say: This f curves downwards too sharply, and you let it pass. Curvature of either sign counts.
+  say: You accept functions that curve downwards too sharply. Curvature of either sign counts.
   mistakes: [from_above_only]
+  credit: 0.55
 - name: assumes convexity
-  when: not result
-  always: passed or (not result and family in ("concave", "saddle", "wave"))
   say: >
     You reject smooth functions that are not convex. Does your inequality hold only for convex ones?
   mistakes: [cocoercivity]
+  credit: 0.6
 - name: lengths of gradients
-  when: result and family == "trough"
-  always: passed or (result and len(lo) > 1)
   say: >
-    Here the gradient turns, while its length hardly changes. Do you measure the difference of two
-    vectors, or of two lengths?
+    You miss a gradient that turns while its length hardly changes. Do you measure the difference of
+    two vectors, or of two lengths?
   mistakes: [difference_of_norms]
+  credit: 0.55
 - name: another norm
-  when: not result and family == "skew ridge"
-  always: passed or len(lo) > 1
   say: >
-    You are right in one variable. Here a move in one coordinate changes both entries of the
-    gradient. Do you compare two whole vectors, each by its Euclidean norm?
-  mistakes: [one_norms, no_norms]
-- name: one coordinate at a time
-  when: result and family == "ridge"
-  always: passed or (result and family in ("ridge", "diagonal", "round"))
+    You are right in one variable, and not in several. Do you compare two whole vectors, each by its
+    Euclidean norm?
+  mistakes: [one_norms, no_norms, entry_by_entry]
+  credit: 0.65
+- name: one side squared
   say: >
-    This gradient changes fastest along a diagonal, and in both entries at once. Can your pairs
-    point any way, and are both of your norms Euclidean?
-  mistakes: [entry_by_entry]
+    Your verdicts are those of an inequality with a square on one side only. Do both sides shrink at
+    the same rate as two points approach?
+  mistakes: [squared_distance, squared_change]
+  credit: 0.55
+- name: L not squared
+  say: >
+    Your verdicts are those for another constant than L. If you square both norms, or carry over a
+    factor of 1/2, what becomes of L?
+  mistakes: [l_not_squared, l_halved]
+  credit: 0.65
 - name: small violations
   when: family in ("shallow", "near miss")
   always: symptoms:misses_only_slight_violations
-  say: >
-    Only small or rare violations slip through. Do you forgive far more than rounding can cause, or
-    try only pairs that are close together?
+  say: Only small violations slip through. Do you forgive far more than rounding can cause?
   mistakes: [loose_tolerance, slack_in_the_constant]
+  credit: 0.8
 - name: a bad pair goes unnoticed
   when: result
   say: >

@@ -1,43 +1,52 @@
 - name: half the constants
-  when: family != "singular"
-  always: symptoms:a_constant_is_halved
   say: >
-    A constant of yours is half the right one. Differentiate h x^2 twice; is the Hessian of f H
-    itself?
-  mistakes: [missing_two]
+    Your constants are half the right ones. Differentiate h x^2 twice; is the Hessian of f H itself?
+  mistakes: [missing_two, two_in_g_only]
+  credit: 0.6
+- name: one factor of 2
+  say: >
+    One of your constants is half or twice the right one. Write down the gradient and the Hessian of
+    f.
+  mistakes: [g_halved, g_doubled, alpha_halved]
+  credit: 0.75
 - name: the Lipschitz constant
   always: all(close(result[i], expected[i], atol=1e-7) for i in (0, 1))
   say: >
     alpha and L are right. G is the greatest length of the gradient on the ball; where is it
     reached?
-  mistakes: [largest_value]
+  mistakes: [largest_value, no_radius, radius_squared, least_slope, frobenius_for_g]
+  credit: 0.65
+- name: alpha and L swapped
+  say: >
+    Your alpha is the greatest curvature, and your L the least. In which order do the eigenvalues
+    come?
+  mistakes: [largest_first, l_first]
+  credit: 0.7
+- name: unsorted eigenvalues
+  say: >
+    Your constants come from eigenvalues, but not from the extreme ones. Does your routine return
+    them in order?
+  mistakes: [trusts_the_order]
+  credit: 0.65
 - name: a zero eigenvalue
-  problem: [value, raised]
-  always: passed or family in ("singular", "zero")
   say: Only singular matrices go wrong. f is then flat in some direction, and that direction counts.
   mistakes: [skips_zero_eigenvalues]
+  credit: 0.8
 - name: small for singular
-  when: result[0] == 0 < expected[0]
-  always: symptoms:right_unless_alpha_is_zero
-  say: >
-    Your alpha is 0, but this H is not singular. Do you test its determinant, or round small
-    eigenvalues to 0?
+  say: Your alpha is 0 for an H that is not singular. Do you test its determinant?
   mistakes: [tests_the_determinant]
+  credit: 0.85
 - name: L too large
-  when: result[1] > expected[1] * (1 + 1e-7)
-  always: symptoms:valid_constants
   say: >
-    Your L is valid, but not the smallest. Only the most curved direction matters. Do you use
-    NumPy's default norm of a matrix, which adds up all of them?
-  mistakes: [frobenius_norm]
+    Your L is valid, but not the smallest. Only the most curved direction matters, and a trace or
+    NumPy's default norm adds up all of them.
+  mistakes: [frobenius_norm, trace]
+  credit: 0.55
 - name: entries for curvatures
-  when: any(close(result[0], k * np.diag(H).min()) for k in (1, 2))
-  always: passed or np.triu(H, 1).any()
   say: >
-    Your alpha is the least diagonal entry, or twice that. Those give the curvature along the axes
+    Your constants come from entries of H. Those on the diagonal give the curvature along the axes
     only.
-  mistakes: [diagonal_entries]
+  mistakes: [diagonal_entries, all_entries]
+  credit: 0.4
 - name: not the constants
-  say: >
-    Write down the gradient and the Hessian of f. Which directions curve least and most, and do you
-    rely on eigenvalues coming in some order?
+  say: Write down the gradient and the Hessian of f. Which directions curve least and most?

@@ -1,16 +1,17 @@
 - name: final weights only
-  problem: shape
-  always: close(result, expected[-1])
   say: You return only the last weights. Keep those after every batch, one to a row.
+  mistakes: [final_weights_only]
+  credit: 0.55
 - name: the start is missing
-  problem: shape
-  always: not batches or close(result, expected[1:])
   say: Your rows are right, but w0 is missing. K batches give K + 1 rows.
   mistakes: [omits_w0]
+  credit: 0.8
 - name: no batches
   problem: [shape, raised, type]
   always: passed or not batches
   say: Only an empty list of batches goes wrong. Its answer is an array with one row.
+  mistakes: [stacks_no_rows]
+  credit: 0.85
 - name: changes an argument
   problem: modified
   say: >
@@ -18,54 +19,60 @@
     unless you copy it first.
   mistakes: [shuffles]
 - name: rows share one array
-  when: len(batches) > 1
-  always: close(result[1:], np.tile(expected[-1], (len(batches), 1)))
   say: >
     Each row that you added holds the final weights. Are they one array, which you keep changing in
     place?
-  mistakes: [aliased_rows]
+  mistakes: [aliased_rows, all_rows_aliased]
+  credit: 0.6
+- name: first row overwritten
+  say: Only row 0 is wrong. Is w0 put there, and does a later step change it?
+  mistakes: [first_row_aliased]
+  credit: 0.7
+- name: records before the step
+  say: Your rows come one step late. Do you store the weights before you update them?
+  mistakes: [records_before_the_step]
+  credit: 0.65
 - name: the whole data set
-  when: trace.grad.calls > 0
-  always: symptoms:asks_about_all_rows
   say: >
     You give grad the whole data set at every step. It should see only the batch's rows and their
     labels.
-  mistakes: [full_gradient]
+  mistakes: [full_gradient, full_mean_gradient]
+  credit: 0.3
 - name: moves inside a batch
-  problem: [value, shape]
-  when: symptoms:more_weights_than_batches
-  always: symptoms:asks_about_single_rows
   say: >
-    You ask about one row at a time, at more weights than there are batches. A batch makes one step,
-    and all its rows are judged at the same weights.
-  mistakes: [steps_for_each_row]
+    You move after each row of a batch. A batch makes one step, and all its rows are judged at the
+    same weights.
+  mistakes: [steps_for_each_row, full_step_for_each_row]
+  credit: 0.5
 - name: does not divide
-  always: symptoms:first_step_is_not_divided
-  say: Your first step follows the batch's summed gradient. It should follow its mean.
+  say: Your steps follow the batch's summed gradient. They should follow its mean.
   mistakes: [no_division]
-- name: divides by all rows
-  always: symptoms:first_step_is_divided_by_all_rows
+  credit: 0.6
+- name: the wrong divisor
   say: >
-    Your first step is what dividing by the number of rows in X would give, but grad summed over
-    only the batch.
-  mistakes: [divides_by_n]
+    You divide by the number of rows, columns or batches. grad summed over only the rows of this
+    batch.
+  mistakes: [divides_by_n, divides_by_k, divides_by_d]
+  credit: 0.65
+- name: one batch size
+  say: You take all batches to be as large as the first. Each has its own size.
+  mistakes: [first_batch_size]
+  credit: 0.75
 - name: uphill
-  always: not batches or close(result[1] - w0, w0 - expected[1], atol=1e-12)
-  say: Your first step goes with the gradient. Descent goes against it.
+  say: Your steps go with the gradient. Descent goes against it.
+  mistakes: [ascent]
+  credit: 0.45
+- name: the gradient at the start
+  say: >
+    You take every gradient at w0, or every step from it. Each batch starts from the newest weights.
+  mistakes: [gradient_at_the_start, steps_from_the_start]
+  credit: 0.45
 - name: drops repeated rows
-  when: symptoms:drops_repeats
-  say: >
-    The first batch lists a row twice, and you pass fewer rows than it lists. Do you use a set or a
-    mask? They lose repeats.
-  mistakes: [mask]
-- name: other rows
-  when: symptoms:asks_about_other_rows
-  say: >
-    The first rows that you give to grad are not all in the first batch. Do you take every batch, as
-    given and in order?
+  say: Only batches that list a row twice go wrong. Do you use a set or a mask? They lose repeats.
+  mistakes: [mask, unique_rows]
+  credit: 0.8
 - name: only the first step
   always: close(result[:2], expected[:2])
   say: >
     Your first step is right, and a later one is not. Does every batch get its step, with its own
     size, from the newest weights?
-  mistakes: [first_batch_size]

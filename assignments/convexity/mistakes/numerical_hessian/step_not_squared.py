@@ -1,10 +1,10 @@
-"""Divides by the step only once."""
+"""Divides by the step only once. With a shorter one, any tiny matrix would match it."""
 
 import numpy as np
 
 
 def numerical_hessian(f, x):
-    h = 1e-4
+    h = 0.1
     steps = h * np.eye(len(x))
     H = np.zeros((len(x), len(x)))
     for i in range(len(x)):

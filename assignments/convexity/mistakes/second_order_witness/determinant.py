@@ -1,11 +1,10 @@
-"""Looks for a negative determinant, which two negative eigenvalues hide."""
+"""Looks for a negative determinant."""
 
 import numpy as np
 
 
 def second_order_witness(hess, lo, hi):
     for x in np.random.uniform(lo, hi, (500, len(lo))):
-        values, vectors = np.linalg.eigh(hess(x))
-        if values[0] < -1e-8 and np.prod(values) <= 0:
-            return x, vectors[:, 0]
+        if np.linalg.det(hess(x)) < -1e-8:
+            return x, np.linalg.eigh(hess(x))[1][:, 0]
     return None

@@ -5,6 +5,6 @@ import numpy as np
 
 def project_ball(x, center, r):
     distance = np.linalg.norm(x - center)
-    if min(distance, np.linalg.norm(x)) <= r:
+    if np.linalg.norm(x) <= r:
         return x
     return center + r * (x - center) / distance

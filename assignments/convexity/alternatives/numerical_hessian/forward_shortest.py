@@ -1,9 +1,0 @@
-"""Forward differences with the shortest step allowed."""
-
-import numpy as np
-
-
-def numerical_hessian(f, x):
-    h = 1e-5
-    steps = h * np.eye(len(x))
-    return [[(f(x + a + b) - f(x + a) - f(x + b) + f(x)) / h**2 for a in steps] for b in steps]

@@ -1,0 +1,17 @@
+"""Measures f above the chord."""
+
+import itertools
+
+import numpy as np
+
+
+def chord_test(f, xs, lams):
+    gaps = [
+        f(lam * x + (1 - lam) * y) - (lam * f(x) + (1 - lam) * f(y))
+        for x, y in itertools.permutations(xs, 2)
+        for lam in lams
+        if 0 < lam < 1 and not np.array_equal(x, y)
+    ]
+    if min(gaps) < -1e-8:
+        return "neither"
+    return "strict" if min(gaps) > 1e-8 else "convex"

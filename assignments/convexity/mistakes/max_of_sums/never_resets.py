@@ -1,0 +1,10 @@
+"""Carries both totals from group to group."""
+
+import numpy as np
+
+
+def max_of_sums(groups, x):
+    sums = np.array([sum(f(x) for f, _ in group) for group in groups])
+    slopes = np.array([sum(grad(x) for _, grad in group) for group in groups])
+    sums, slopes = sums.cumsum(), slopes.cumsum(axis=0)
+    return sums.max(), slopes[sums.argmax()]

@@ -1,0 +1,14 @@
+"""Symmetrises a matrix of which one triangle is empty."""
+
+import numpy as np
+
+
+def numerical_hessian(f, x):
+    h = 1e-4
+    steps = h * np.eye(len(x))
+    H = np.zeros((len(x), len(x)))
+    for i in range(len(x)):
+        for j in range(i, len(x)):
+            a, b = steps[i], steps[j]
+            H[i, j] = (f(x + a + b) - f(x + a - b) - f(x - a + b) + f(x - a - b)) / (4 * h**2)
+    return (H + H.T) / 2

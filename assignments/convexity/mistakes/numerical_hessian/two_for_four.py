@@ -1,0 +1,14 @@
+"""Divides the four-point formula by twice the squared step."""
+
+import numpy as np
+
+
+def numerical_hessian(f, x):
+    h = 1e-4
+    steps = h * np.eye(len(x))
+    H = np.zeros((len(x), len(x)))
+    for i in range(len(x)):
+        for j in range(len(x)):
+            a, b = steps[i], steps[j]
+            H[i, j] = (f(x + a + b) - f(x + a - b) - f(x - a + b) + f(x - a - b)) / (2 * h**2)
+    return H

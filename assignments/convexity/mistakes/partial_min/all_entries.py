@@ -1,0 +1,9 @@
+"""Tests every entry of Q."""
+
+import numpy as np
+
+
+def partial_min(Q, k):
+    A, B, C = Q[:k, :k], Q[:k, k:], Q[k:, k:]
+    S = A - B @ np.linalg.inv(C) @ B.T
+    return S, Q.min() >= -1e-8

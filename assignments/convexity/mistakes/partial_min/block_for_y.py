@@ -1,0 +1,9 @@
+"""Tests only the block for y."""
+
+import numpy as np
+
+
+def partial_min(Q, k):
+    A, B, C = Q[:k, :k], Q[:k, k:], Q[k:, k:]
+    S = A - B @ np.linalg.inv(C) @ B.T
+    return S, np.linalg.eigvalsh(C)[0] >= -1e-8

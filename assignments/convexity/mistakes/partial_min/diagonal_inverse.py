@@ -1,0 +1,9 @@
+"""Inverts only the diagonal of the block for y."""
+
+import numpy as np
+
+
+def partial_min(Q, k):
+    A, B, C = Q[:k, :k], Q[:k, k:], Q[k:, k:]
+    S = A - B @ np.diag(1 / np.diag(C)) @ B.T
+    return S, np.linalg.eigvalsh(Q)[0] >= -1e-8

@@ -1,0 +1,9 @@
+"""Substitutes the negative of the best y."""
+
+import numpy as np
+
+
+def partial_min(Q, k):
+    A, B, C = Q[:k, :k], Q[:k, k:], Q[k:, k:]
+    S = A + 3 * B @ np.linalg.inv(C) @ B.T
+    return S, np.linalg.eigvalsh(Q)[0] >= -1e-8

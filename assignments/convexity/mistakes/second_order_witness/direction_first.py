@@ -1,0 +1,11 @@
+"""Returns the pair in the wrong order."""
+
+import numpy as np
+
+
+def second_order_witness(hess, lo, hi):
+    for x in np.random.uniform(lo, hi, (500, len(lo))):
+        values, vectors = np.linalg.eigh(hess(x))
+        if values[0] < -1e-8:
+            return vectors[:, 0], x
+    return None

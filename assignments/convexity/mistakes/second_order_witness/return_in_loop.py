@@ -1,0 +1,11 @@
+"""Answers after the first point."""
+
+import numpy as np
+
+
+def second_order_witness(hess, lo, hi):
+    for x in np.random.uniform(lo, hi, (500, len(lo))):
+        values, vectors = np.linalg.eigh(hess(x))
+        if values[0] < -1e-8:
+            return x, vectors[:, 0]
+        return None

@@ -1,0 +1,8 @@
+"""Takes the absolute value of each row's last eigenvalue."""
+
+import numpy as np
+
+
+def hessian_constants(hess, xs):
+    values = np.array([np.linalg.eigvalsh(hess(x)) for x in xs])
+    return values.min(), abs(values[:, -1]).max()

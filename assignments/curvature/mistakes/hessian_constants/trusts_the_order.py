@@ -1,0 +1,8 @@
+"""Takes the eigenvalues of eigvals to be sorted."""
+
+import numpy as np
+
+
+def hessian_constants(hess, xs):
+    values = np.array([np.linalg.eigvals(hess(x)).real for x in xs])
+    return values[:, 0].min(), abs(values[:, -1]).max()

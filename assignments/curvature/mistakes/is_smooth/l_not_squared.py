@@ -1,0 +1,11 @@
+"""Squares both norms, and not L."""
+
+import numpy as np
+
+
+def is_smooth(grad, L, lo, hi):
+    for _ in range(500):
+        x, y = np.random.uniform(lo, hi, (2, len(lo)))
+        if np.linalg.norm(grad(x) - grad(y)) ** 2 > L * np.linalg.norm(x - y) ** 2 + 1e-8:
+            return False
+    return True

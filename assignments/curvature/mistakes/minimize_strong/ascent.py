@@ -1,0 +1,8 @@
+"""Steps uphill."""
+
+
+def minimize_strong(grad, x0, alpha, L, T):
+    x = x0
+    for _ in range(T):
+        x = x + grad(x) / L
+    return x

@@ -1,0 +1,8 @@
+"""Takes every step from x0."""
+
+
+def minimize_strong(grad, x0, alpha, L, T):
+    x = x0
+    for _ in range(T):
+        x = x0 - grad(x0) / L
+    return x

@@ -1,0 +1,8 @@
+"""Starts from the value at y."""
+
+import numpy as np
+
+
+def quadratic_bounds(f, grad, x, y, alpha, L):
+    tangent, bend = f(y) + grad(x) @ (y - x), np.sum((y - x) ** 2) / 2
+    return tangent + alpha * bend, tangent + L * bend

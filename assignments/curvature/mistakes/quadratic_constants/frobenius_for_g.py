@@ -1,0 +1,9 @@
+"""Uses NumPy's default matrix norm for G."""
+
+import numpy as np
+
+
+def quadratic_constants(H, R):
+    values = np.linalg.eigvalsh(H)
+    alpha, L = 2 * values[0], 2 * values[-1]
+    return alpha, L, 2 * np.linalg.norm(H) * R

@@ -1,0 +1,13 @@
+"""Keeps the sign, and starts its maximum at zero."""
+
+import itertools
+
+import numpy as np
+
+
+def steepest_slope(f, xs, p):
+    best = 0.0
+    for x, y in itertools.combinations(xs, 2):
+        if (x != y).any():
+            best = max(best, (f(y) - f(x)) / np.linalg.norm(x - y, p))
+    return best

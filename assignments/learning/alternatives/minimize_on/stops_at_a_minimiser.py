@@ -1,0 +1,13 @@
+"""Returns a point at which the gradient is zero by NumPy's default tolerance."""
+
+import numpy as np
+
+
+def minimize_on(f, grad, project, x0, D, L, T):
+    eta = D / (L * np.sqrt(T))
+    xs = [x0]
+    for _ in range(T):
+        if np.allclose(grad(xs[-1]), 0):
+            return xs[-1]
+        xs.append(project(xs[-1] - eta * grad(xs[-1])))
+    return np.mean(xs, axis=0)

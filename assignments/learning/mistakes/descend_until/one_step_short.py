@@ -1,0 +1,13 @@
+"""Takes one step too few."""
+
+import numpy as np
+
+
+def descend_until(grad, x0, eta, tol, max_steps):
+    x = x0
+    for t in range(max_steps - 1):
+        g = grad(x)
+        if np.linalg.norm(g) <= tol:
+            return x, t
+        x = x - eta * g
+    return x, max_steps

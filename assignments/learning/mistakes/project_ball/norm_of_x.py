@@ -1,0 +1,10 @@
+"""Divides the offset by the length of x."""
+
+import numpy as np
+
+
+def project_ball(x, center, r):
+    distance = np.linalg.norm(x - center)
+    if distance <= r:
+        return x
+    return center + r * (x - center) / np.linalg.norm(x)

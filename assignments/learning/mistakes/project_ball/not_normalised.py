@@ -1,0 +1,10 @@
+"""Never divides by the distance."""
+
+import numpy as np
+
+
+def project_ball(x, center, r):
+    distance = np.linalg.norm(x - center)
+    if distance <= r:
+        return x
+    return center + r * (x - center)

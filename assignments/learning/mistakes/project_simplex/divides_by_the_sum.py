@@ -1,0 +1,5 @@
+"""Divides by the sum."""
+
+
+def project_simplex(x):
+    return x / x.sum()

@@ -1,0 +1,10 @@
+"""Finds the shift, and does not clip."""
+
+import numpy as np
+
+
+def project_simplex(x):
+    u = np.sort(x)[::-1]
+    shifts = (np.cumsum(u) - 1) / np.arange(1, len(x) + 1)
+    shift = shifts[u > shifts][-1]
+    return x - shift
