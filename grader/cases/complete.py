@@ -58,10 +58,10 @@ def _unshown(mistake: Answer, search: Search, cover: Cover, host: Host) -> Mista
     with_symptom = replace(fault, hints=symptoms)
     # A student is told of the first failure of each test.
     for test in search.tests:
-        first = next(filter(fault.shows_on, search.trials_of(test, hidden=False)), None)
+        first = next(filter(fault.has_a_wrong_result, search.trials_of(test, hidden=False)), None)
         if first and (not symptoms or with_symptom.shows_on(first)):
             return None
-    # Only a worker sees a forbidden function, or state that is kept between calls.
+    # Only a real grading sees all else: budgets, forbidden functions, state between calls.
     with Judge(search.assignment, host).begin(mistake.program) as grading:
         failures = [test.public for test in grading.function(search.task.name).tests if test.public]
     is_shown = any(not symptoms or failure.mistake in symptoms for failure in failures)

@@ -16,7 +16,7 @@ from grader.cases.running import watch
 from grader.cases.search import Candidate, Search, Trial, search_seed
 
 # A test's edges: how many are public, with more for each further argument, and how many hidden.
-_PUBLIC_EDGES, _MORE_AN_ARGUMENT, _MOST_PUBLIC_EDGES, _HIDDEN_EDGES = 28, 12, 60, 16
+_PUBLIC_EDGES, _MORE_AN_ARGUMENT, _MOST_PUBLIC_EDGES, _HIDDEN_EDGES = 28, 8, 48, 16
 # Of those, how many may be at several edges at once.
 _MOST_SEVERAL = 4
 # The steps that they may add to a student's grading. The greatest sizes have their own allowance.

@@ -20,6 +20,8 @@ from grader.sandbox.outcome import Returned
 # Mutants are as many as can each be run once in so many steps, within these counts.
 _MUTANT_STEPS, _FEWEST_MUTANTS, _MOST_MUTANTS = 40_000, 30, 250
 _CALLS_A_STEP = 16
+# A known mistake may use a method that takes this many more steps than the reference's.
+_MISTAKE_STEPS = 10_000
 MOST_SURVIVORS = 5
 
 
@@ -73,8 +75,13 @@ class MistakeFault:
         hint = made and made.wrong and by_symptom(self.caller.task, made, [])
         return bool(hint and hint.name in self.hints)
 
+    def has_a_wrong_result(self, trial: Trial) -> bool:
+        """Far quicker to tell, but blind to a budget and to a changed argument."""
+        most = _most_steps(trial, _MISTAKE_STEPS)
+        return not self.caller.passes(self.subject, trial.expect, trial.case, most)
+
     def attempt(self, trial: Trial) -> Attempt | None:
-        most = _most_steps(trial, usual=10_000)
+        most = _most_steps(trial, _MISTAKE_STEPS)
         return self.caller.attempt(self.subject, trial.expect, trial.case, most)
 
 

@@ -208,7 +208,8 @@ class Mutant:
     @property
     def is_a_habit(self) -> bool:
         """Whether it only blurs a value, as by rounding it or by moving a threshold a little."""
-        return _HABITS in self.edit[0] or "1e-" in self.edit[0]
+        is_of_an_argument = self.place in self.definition.arguments
+        return is_of_an_argument or _HABITS in self.edit[0] or "1e-" in self.edit[0]
 
     def __str__(self) -> str:
         text, name = self.edit
