@@ -1,7 +1,9 @@
 """`grader new DIR --from lab.ipynb`, and the grades that its draft gives."""
 
 import csv
+import os
 import re
+from functools import partial
 
 import nbformat
 import numpy as np
@@ -65,6 +67,14 @@ RIGHT = {
         "np.random.default_rng().permutation(X)[0]",
     ),
 }
+
+
+@pytest.fixture(scope="module")
+def grader(grader, tmp_path_factory):
+    """The command, drawing the same secrets in every run."""
+    folder = tmp_path_factory.mktemp("start-up")
+    (folder / "sitecustomize.py").write_text("import secrets\nsecrets.token_hex = 'ab'.__mul__\n")
+    return partial(grader, env={**os.environ, "PYTHONPATH": str(folder)})
 
 
 @pytest.fixture(scope="module")
@@ -245,12 +255,19 @@ def total(a, b):
     'Return the sum.'
     return a + b, 0  # SOLUTION
 
+def root(a, tol=1e-9):
+    x, steps = a, 0
+    while abs(x * x - a) > tol:
+        x, steps = (x + a / x) / 2, steps + 1  # SOLUTION
+    return x, steps
+
 def shuffled(x, seed):
     return np.random.default_rng(seed).permutation(x)  # SOLUTION
 
 gamma = 1 / 7.31  # SOLUTION
 direction(np.random.default_rng(0).normal(size=(20, 3))), step(1.0, 2.0, {"lr": gamma})
-error(3, 0.01), error(10, 1e-4), total(1, 2), total(2, 3), shuffled(np.ones(4) * [3, 1, 4, 2], 1)
+root(7.0), error(3, 0.01), error(10, 1e-4), total(1, 2), total(2, 3)
+shuffled(np.ones(4) * [3, 1, 4, 2], 1)
 """
 
 
@@ -267,7 +284,7 @@ def test_what_a_task_leaves_open_is_not_held_against_an_answer(grader, run_pytes
     assert "0.1367" not in (tmp_path / "kit" / "tests" / "cases.lock").read_text()
     mine = FREE_CHOICES.replace("np.linalg.eigh(c", "-np.linalg.eigh(c")
     mine = mine.replace("X.T @ X +", "X[::-1].T @ X[::-1] +").replace('* config["decay"]', "* 0.9")
-    (tmp_path / "mine.py").write_text(mine)
+    (tmp_path / "mine.py").write_text(mine.replace("x, steps = a, 0", "x, steps = a, 1"))
     graded = run_pytest("draft", "--submission", "mine.py", cwd=tmp_path).stdout
     assert re.findall(r"(?m)^FAILED .*::(\w+)", graded) == ["step"], graded
 

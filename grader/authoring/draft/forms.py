@@ -60,6 +60,8 @@ class Form:
     attributes: list[str]
     # What students see of the definition.
     given_code: str
+    # The positions in a returned tuple that are compared, if not all are.
+    compared: tuple[int, ...] = ()
 
     @property
     def needs_a_call(self) -> bool:
@@ -69,6 +71,7 @@ class Form:
             first.made is not None
             or len(first.steps) > 1
             or self._changed
+            or self.compared
             or kinds & {inspect.Parameter.VAR_POSITIONAL, inspect.Parameter.VAR_KEYWORD}
             or isinstance(first.steps[0].result, Iterator)
             or any(type(value) in _GENERATORS for value in first.steps[0].arguments.values())
@@ -103,6 +106,9 @@ class Form:
             return [f"return list(itertools.islice({call}, {_MOST_ITEMS}))"]
         if step.result is None and self._changed:
             return [call, f"return {', '.join(self._changed)}"]
+        if self.compared:
+            items = ", ".join(f"returned[{position}]" for position in self.compared)
+            return [f"returned = {call}", f"return {items}"]
         return [f"return {call}"]
 
     def _later(self, steps: list[Step]) -> Iterator[str]:
@@ -142,6 +148,15 @@ class Form:
             else:
                 parts.append(f"{name}={text}")
         return ", ".join(parts)
+
+    def without_counts(self) -> "Form":
+        """For a function that stops at a tolerance: right answers may stop a step apart."""
+        result = self.uses[0].steps[0].result
+        items = result if isinstance(result, tuple) else (result,)
+        compared = tuple(n for n, item in enumerate(items) if type(item) not in (int, list))
+        if not compared:
+            raise Unjudgeable("it returns its steps, and right answers may stop a step apart")
+        return replace(self, compared=compared) if len(compared) < len(items) else self
 
     def with_options(self) -> "Form":
         """Return the form that also passes the optional settings that the notebook left alone."""

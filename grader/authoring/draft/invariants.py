@@ -45,6 +45,19 @@ class Kept:
     value: Any
 
 
+@dataclass(frozen=True)
+class Care:
+    """What the function's code asks of its arguments."""
+
+    # A bound on the entries of arrays that may have either sign.
+    reach: float = math.inf
+    # If it stops at a tolerance, a large whole number is a cap that is not meant to be reached.
+    has_caps: bool = False
+
+
+_NO_CARE = Care()
+
+
 class _NotUnderstood(Exception):
     """``given`` cannot draw the like of these values."""
 
@@ -106,10 +119,8 @@ _NOT_DRAWN: dict[str, Callable[[Array], bool]] = {
 
 
 class Invariants:
-    """``reach`` bounds the entries of arrays that may have either sign."""
-
-    def __init__(self, calls: Sequence[Values], freedom: Freedom, reach: float = math.inf) -> None:
-        self._calls, self._freedom, self._reach = calls, freedom, reach
+    def __init__(self, calls: Sequence[Values], freedom: Freedom, care: Care = _NO_CARE) -> None:
+        self._calls, self._freedom, self._care = calls, freedom, care
         # Axes, and whole-number arguments, that were equal in every call share a name.
         self._sizes: dict[tuple[int, ...], str] = {}
         # How many classes an array of labels has. A size or number that equals it stays.
@@ -123,7 +134,7 @@ class Invariants:
             first = self._calls[0]
             alike = [c for c in self._calls if all(_is_same(c[name], first[name]) for name in kept)]
             if len(alike) < len(self._calls) or self._freedom is not Freedom.NONE:
-                return Invariants(alike, Freedom.NONE, self._reach).entry()
+                return Invariants(alike, Freedom.NONE, self._care).entry()
         seen = {name: tuple(call[name] for call in self._calls) for name in arguments}
         for name in filter(lambda name: all(map(_is_whole, seen[name])), list(arguments)):
             arguments[name] = self._whole(seen[name])
@@ -211,7 +222,7 @@ class Invariants:
                 self._rules.append(f"len(set({name})) == {len(distinct)}")
             return {"choices": distinct.tolist()}
         if any(a.dtype.kind == "f" for a in arrays):
-            return {"entries": _float_entries(arrays, self._reach)}
+            return {"entries": _float_entries(arrays, self._care.reach)}
         least, most = int(distinct[0]), int(distinct[-1])
         if least >= 0 and most < max(
             _longest(value) for call in self._calls for value in call.values()
@@ -240,7 +251,8 @@ class Invariants:
 
     def _whole(self, seen: Sequence[int]) -> Any:
         least, most = min(seen), max(seen)
-        if self._freedom is Freedom.NONE or set(seen) <= self._class_counts:
+        is_a_cap = self._care.has_caps and least > _FEW
+        if self._freedom is Freedom.NONE or set(seen) <= self._class_counts or is_a_cap:
             return _one_of(seen)
         if least < 0:
             reach = min(max(-least, abs(most)) + 2, _MOST_STEPS)

@@ -3,7 +3,6 @@
 import copy
 import itertools
 import math
-import re
 import secrets
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -12,7 +11,7 @@ from typing import Any
 
 from grader.assignment.foreign import built
 from grader.authoring.draft.forms import CALLS_OPENING, Form, Oracles
-from grader.authoring.draft.invariants import Freedom, Invariants, Kept
+from grader.authoring.draft.invariants import Care, Freedom, Invariants, Kept
 from grader.authoring.draft.standard import Standard, standard_for
 from grader.authoring.draft.values import (
     Unjudgeable,
@@ -33,9 +32,6 @@ _DRAWING_SECONDS = 8
 _PUBLIC, _HIDDEN, _MOST_OWN = 3, 9, 4
 # Beside drawn cases, only those of the notebook's calls are listed that a reader can follow.
 _FEW_NUMBERS, _MOST_NUMBERS = 40, 200_000
-# Textbook formulas, such as log(1 - sigmoid(z)), lose their digits where z is large.
-_SATURATING = re.compile(r"exp\b|expit|sigmoid|softmax|softplus|tanh")
-_UNSATURATED_REACH = 1.5
 # Locking runs a random test for every mutant.
 _RANDOM_SECONDS = 0.15
 _FEWEST_REPEATS, _MOST_REPEATS = 200, 2000
@@ -69,19 +65,19 @@ class Proposal:
 
 
 class Proposer:
-    """``code`` is the function's text. ``is_secret`` says which values no public case may hold."""
+    """``is_secret`` says which values no public case may hold."""
 
     def __init__(
         self,
         name: str,
         reference: Any,
-        code: str,
+        care: Care,
         oracles: Oracles,
         is_secret: Callable[[Any], bool],
     ) -> None:
         self._name, self._reference, self._oracles = name, reference, oracles
         self._is_secret = is_secret
-        self._reach = _UNSATURATED_REACH if _SATURATING.search(code) else math.inf
+        self._care = care
         self._proposal = Proposal()
         # Some draws become hidden cases.
         self._seed = int(secrets.token_hex(8), 16)
@@ -145,7 +141,7 @@ class Proposer:
     def _widest(self, form: Form, standard: Standard) -> tuple[Values, list[Rehearsed]]:
         """Draw as much as the reference goes along with, or else what it fails on least."""
         calls = [{name: as_drawn(value) for name, value in each.items()} for each in form.values]
-        entries = {each: Invariants(calls, each, self._reach).entry() for each in Freedom}
+        entries = {each: Invariants(calls, each, self._care).entry() for each in Freedom}
         if entries[Freedom.PROBE] != entries[Freedom.ALL]:
             probes = itertools.islice(self._draws(form, entries[Freedom.PROBE], standard), 4)
             if all(each.error for each in probes):

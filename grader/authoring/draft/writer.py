@@ -1,6 +1,7 @@
 """Write a draft's folder: the source, its files, assignment.yaml, and the Python that it names."""
 
 import inspect
+import math
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -13,7 +14,7 @@ from grader.assignment.folder import SPEC_FILE
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Closeness
 from grader.authoring.draft.forms import CALLS_OPENING, Oracles, forms_of
-from grader.authoring.draft.invariants import Kept
+from grader.authoring.draft.invariants import Care, Kept
 from grader.authoring.draft.layout import yaml_text
 from grader.authoring.draft.needs import copy_files, imported_packages, named_packages
 from grader.authoring.draft.own_tests import OwnTestsTrial
@@ -48,6 +49,9 @@ _HOW_TO_MARK = (
 _DEFAULT_SECONDS, _LONGER_SECONDS = 2, 10
 # A right answer may be so many times slower than the reference.
 _PATIENCE = 20
+# Textbook formulas, such as log(1 - sigmoid(z)), lose their digits where z is large.
+_SATURATING = re.compile(r"exp\b|expit|sigmoid|softmax|softplus|tanh")
+_UNSATURATED_REACH = 1.5
 _CHECKS = '''"""Checks of the results. Students can read them."""
 
 import numpy as np
@@ -164,9 +168,14 @@ class _Draft:
         assert node
         given = "\n".join(line for line, role in definition.lines if role is Role.GIVEN)
         forms = forms_of(name, self._recording.uses[name], self._oracles, self._shown, given)
-        proposal = Proposer(name, reference, code, self._oracles, self._is_secret).propose(forms)
-        stops_at = stopping_tolerance(forms, node)
-        _require_one_answer(proposal, definition, stops_at)
+        if stops_at := stopping_tolerance(forms, node):
+            forms = [form.without_counts() for form in forms]
+        reach = _UNSATURATED_REACH if _SATURATING.search(code) else math.inf
+        care = Care(reach, has_caps=stops_at > 0)
+        proposal = Proposer(name, reference, care, self._oracles, self._is_secret).propose(forms)
+        solution = "\n".join(line for line, role in definition.lines if role in SOLUTIONS)
+        if not proposal.is_random and re.search(r"\brandom\.|manual_seed", solution):
+            raise Unjudgeable("its result depends on how it draws from a seed")
         if self._parts:
             proposal.tests = [test for test in proposal.tests if test.given][:1]
             if not proposal.tests:
@@ -284,14 +293,6 @@ class _Draft:
         return notes
 
 
-def _require_one_answer(proposal: Proposal, definition: Passage, stops_at: float) -> None:
-    solution = "\n".join(line for line, role in definition.lines if role in SOLUTIONS)
-    if not proposal.is_random and re.search(r"\brandom\.|manual_seed", solution):
-        raise Unjudgeable("its result depends on how it draws from a seed")
-    if stops_at and any(type(leaf) is int for leaf in leaves(proposal.results)):
-        raise Unjudgeable("it counts its steps, and right answers may stop a step apart")
-
-
 def _seconds(proposal: Proposal) -> int | None:
     """Return a case's time, unless the default will do."""
     slowest = max(test.standard.seconds for test in proposal.tests)
@@ -319,8 +320,8 @@ def _remarks(proposal: Proposal, stops_at: float, prompt: str) -> Iterator[str]:
         )
     if stops_at:
         yield (
-            "it stops at a tolerance, and right answers may stop a step apart. If any method is "
-            "right, use `error` and `at_most`."
+            "it stops at a tolerance, so it is compared loosely, and without any count or list of "
+            "its steps. If any method is right, use `error` and `at_most`."
         )
     if unannounced_values(prompt, proposal.results):
         yield "it returns several values, and its prompt seems to ask for one."
