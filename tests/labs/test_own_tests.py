@@ -52,7 +52,7 @@ def points(rows, *columns):
 OTTER = [
     cell(
         "raw",
-        "# ASSIGNMENT CONFIG\nfiles: [notes.txt]\nautograder_files: [key.txt]\n"
+        "# ASSIGNMENT CONFIG\nfiles: [notes.txt, README.md]\nautograder_files: [key.txt]\n"
         "generate: {seed: 918273}",
     ),
     code("import numpy as np"),
@@ -91,7 +91,7 @@ FROM_OTTER = [
 
 @pytest.fixture(scope="module")
 def otter(draft):
-    made = draft(OTTER, {"notes.txt": "Halve it.", "key.txt": "31337.5"})
+    made = draft(OTTER, {"notes.txt": "Halve it.", "README.md": "", "key.txt": "31337.5"})
     made.run("kit", "hw", "--out", "kit")
     return made
 

@@ -30,6 +30,7 @@ _LIBRARIES = {
     "sklearn": "sklearn|scikit-learn",
     "torch": "torch|pytorch",
 }
+_KITS_OWN = ("requirements.txt", "README.md")
 _REFUSAL = re.compile(r"\b(?:no|not|never|without|avoid|instead|forbid\w*|cannot)\b|n't", re.I)
 
 
@@ -56,6 +57,8 @@ def copy_files(lab: Lab, recording: Recording, folder: Path, *, has_own_tests: b
     shown = "\n".join(cell.text(Role.GIVEN) for cell in lab.cells)
     given = {home / unquote("".join(found)) for found in _NAMED_FILE.findall(shown)}
     given |= _listed(lab, "files")
+    replaced = {path for path in given if path.parent == home and path.name in _KITS_OWN}
+    given -= replaced
     secret, private = _listed(lab, "autograder_files"), set[Path]()
     for path, passages in readers.items():
         if all(passage.has(Role.HIDDEN_TEST) for passage in passages):
@@ -75,20 +78,14 @@ def copy_files(lab: Lab, recording: Recording, folder: Path, *, has_own_tests: b
     def named(paths: set[Path]) -> list[str]:
         return sorted(places[path] for path in paths & places.keys())
 
-    return Files(
-        named(given - secret - to_write),
-        named(secret),
-        [
-            *(
-                f"Only solutions use {each}, so students do not get it."
-                for each in named(private - given)
-            ),
-            *(
-                f"{each} has solutions, so students write it and hand it in."
-                for each in named(to_write)
-            ),
-        ],
-    )
+    notes = [f"Students do not get {path.name}: a kit has its own." for path in sorted(replaced)]
+    notes += [
+        f"Students do not get {name}: only solutions use it." for name in named(private - given)
+    ]
+    notes += [
+        f"{name} has solutions, so students write it and hand it in." for name in named(to_write)
+    ]
+    return Files(named(given - secret - to_write), named(secret), notes)
 
 
 def _listed(lab: Lab, key: str) -> set[Path]:
