@@ -4,10 +4,7 @@ import numpy as np
 
 
 def many_draws(minibatch_gradient, n, x, size, seed):
-    """Return the different estimates, the most rows in a batch, and two lists.
-
-    They hold how often each estimate came, and the rows that no call asked about.
-    """
+    """Return the different estimates, the largest batch, their counts, and rows never drawn."""
     rng = np.random.default_rng(seed)
     asked, unasked = set(), set(range(n))
     # The rows form one block for each entry, and a row's gradient is x plus 1 in that entry.
