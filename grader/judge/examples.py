@@ -41,7 +41,8 @@ def example(
         # Under its own name, it would replace the student's definition in a notebook.
         subject = f"graded_{task.name}"
         arguments = [task.name, f"{module}.py"] if module else [task.name]
-        lines = [f"{subject} = as_graded({', '.join(map(ascii, arguments))})"]
+        whole = ", whole=True" if loading.is_whole else ""
+        lines = [f"{subject} = as_graded({', '.join(map(ascii, arguments))}{whole})"]
     else:
         subject = task.name
         lines = [f"seed_randomness({LOADING_SEED})"] if loading.used_randomness else []

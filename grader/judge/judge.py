@@ -60,13 +60,13 @@ class Grading:
 
     def _better_result(self, name: str) -> FunctionResult:
         first = self._first.result(name)
-        if name not in self._first.loading.skipped or first.fault or first.score >= first.max_score:
+        if not self._first.loading.may_differ or first.fault or first.score >= first.max_score:
             return first
         second = self._load(True)
         return first if second.fails_alike(first) else better_of(first, second.result(name))
 
     def _shown_load(self, name: str) -> LoadedProgram:
-        is_whole = name in self._first.loading.skipped and self._result(name).top_to_bottom
+        is_whole = self._first.loading.may_differ and self._result(name).top_to_bottom
         return self._load(is_whole)
 
     def first_failure(self, name: str, test: Test, cases: list[Case]) -> Failure | None:

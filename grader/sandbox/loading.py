@@ -65,9 +65,8 @@ class Loading(Struct, frozen=True):
     # Whether Python's own `import`, or the notebook's kernel, gives the same values.
     is_plain: bool = True
     is_whole: bool = False
-    # The names for which something was left out or passed over that could matter, so that the
-    # program, loaded ``whole``, might do better.
-    skipped: tuple[str, ...] = ()
+    # Whether the program, loaded ``whole``, might do better.
+    may_differ: bool = False
     # If a graded name has no answer: the student's other names, a function's with its parameters.
     other_names: dict[str, tuple[str, ...] | None] = {}
 
@@ -97,7 +96,6 @@ class Loading(Struct, frozen=True):
             self,
             problems=tuple(problems),
             origins=origins,
-            skipped=tuple(name for name in self.functions if name in self.skipped),
             reused={tidy(name): tidy(self.reused[name]) for name in sorted(self.reused)[:most]},
             other_names={tidy(name): self.other_names[name] for name in [*self.other_names][:most]},
             other_errors=tuple(map(tidy, self.other_errors[:most])),
@@ -128,7 +126,7 @@ class Load(Tagged, frozen=True):
         """
         if variables := self.program.variables:
             return name in variables
-        return name not in loading.skipped or self.functions == (name,)
+        return not loading.may_differ or self.functions == (name,)
 
 
 class Compiled(Tagged, frozen=True):

@@ -56,7 +56,7 @@ class Session(Closing):
             reason = f"begins a file that {loaded.reason}"
             problem = LoadProblem(label, 1, "", reason, tuple(functions))
             states: dict[str, State] = dict.fromkeys(functions, "missing")
-            self.loading = Loading(states, (problem,), loaded.printed, skipped=tuple(functions))
+            self.loading = Loading(states, (problem,), loaded.printed, may_differ=True)
         else:
             self._first, self.loading = loaded
 

@@ -1,5 +1,6 @@
 """What to run of a whole program for each graded name. It is worked out once a submission."""
 
+import ast
 import marshal
 import re
 from collections import defaultdict
@@ -7,8 +8,7 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from grader.source.bindings import How
-from grader.source.certainty import is_certain
+from grader.source.bindings import How, assigned_values, is_scalar
 from grader.source.execution import Namespace, Step, plain_step, remember, sliced_step
 from grader.source.importable import imports_cleanly, keeps_its_bindings
 from grader.source.module import Module
@@ -36,8 +36,8 @@ class Plan:
     out_of_reach: dict[str, str] = field(default_factory=dict)
     # The places of the syntax errors in scripts that no graded name needs.
     other_errors: list[str] = field(default_factory=list)
-    # The graded names to which a run from top to bottom might give another value.
-    uncertain: list[str] = field(default_factory=list)
+    # Whether a run from top to bottom might give a graded name another value.
+    may_differ: bool = False
     # The main module's other names, each with its parameters if it is a function.
     other_names: dict[str, tuple[str, ...] | None] = field(default_factory=dict)
     # Whether Python's own `import`, or the notebook's kernel, gives the same values.
@@ -92,12 +92,10 @@ def plan_for(
     modules = _modules(own, main_name, graded, program.variables, staff_source)
     most = Doubt.SOME if sparing else Doubt.MUCH
     needs = {name: _needs(modules, main_name, name, most) for name in graded}
-    plan = Plan({})
+    plan = Plan({}, may_differ=not all(map(_only_declares, own.values())))
     for name, each in needs.items():
         plan.needs[name] = {m: {p: int(d) for p, d in each[m].positions.items()} for m in modules}
         plan.looked_up[name] = {m: {use.name for use in each[m].final_uses} for m in modules}
-        if not is_certain(modules, each):
-            plan.uncertain.append(name)
     are_plain = [
         _add_module(plan, name, modules, [each[name] for each in needs.values()], program)
         for name in modules
@@ -105,6 +103,30 @@ def plan_for(
     plan.is_plain = all(are_plain)
     _add_remarks(plan, program, modules[main_name], plan.steps[main_name])
     return plan
+
+
+def _only_declares(statements: Sequence[Statement]) -> bool:
+    """Whether a file holds only imports, functions and constants, each under a name of its own.
+
+    Nothing cleverer is tried: a wrong guess would cost points, and a doubt costs only time.
+    """
+    names = [name for statement in statements for name in statement.binds]
+    return len(names) == len(set(names)) and all(map(_is_a_declaration, statements))
+
+
+def _is_a_declaration(statement: Statement) -> bool:
+    match statement.node:
+        case ast.Import() | ast.ImportFrom():
+            return not statement.is_star
+        case ast.FunctionDef(decorator_list=[], args=arguments):
+            return all(map(is_scalar, filter(None, arguments.defaults + arguments.kw_defaults)))
+        case ast.Expr(value=remark):
+            return is_scalar(remark)
+        case ast.Assign([ast.Name(), *_] as targets, ast.Attribute(ast.Name())):
+            return all(isinstance(target, ast.Name) for target in targets)
+    values = assigned_values(statement.node)
+    is_assignment = bool(values) and values.keys() == statement.binds.keys()
+    return is_assignment and not statement.scope.stores and all(map(is_scalar, values.values()))
 
 
 def _whole_plan(own: Mapping[str, list[Statement]], graded: Sequence[str], notebook: str) -> Plan:

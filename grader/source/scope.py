@@ -31,7 +31,6 @@ class Scope:
         self.passed: set[str] = set()
         # Attributes and imported names, which may be another module's globals.
         self.mentions: set[str] = set()
-        self.assigned_attributes: set[str] = set()
         self.imports: list[ast.Import | ast.ImportFrom] = []
         self.bodies: list[Scope] = []
         # Whether it may make something that can be changed, as a call or a `[]` does.
@@ -154,13 +153,10 @@ class Scope:
                 waiting += ast.iter_child_nodes(node)
 
     def _add_part(self, node: ast.Attribute | ast.Subscript) -> None:
-        is_assigned = not isinstance(node.ctx, ast.Load)
-        if is_assigned:
+        if not isinstance(node.ctx, ast.Load):
             self.stores.add(path_of(node)[0])
         if isinstance(node, ast.Attribute):
             self.mentions.add(node.attr)
-            if is_assigned:
-                self.assigned_attributes.add(node.attr)
 
     def _add_call(self, callee: ast.expr, arguments: Sequence[ast.expr]) -> None:
         self.may_take_long = self.makes_objects = True
@@ -237,7 +233,6 @@ class Scope:
 
     def _add_words_of(self, inner: "Scope") -> None:
         self.mentions |= inner.mentions
-        self.assigned_attributes |= inner.assigned_attributes
         self.imports += inner.imports
 
     def _drop_local_names(self, parameters: set[str]) -> None:

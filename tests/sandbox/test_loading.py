@@ -163,7 +163,7 @@ def test_a_file_that_keeps_stopping_workers_is_given_up(confined, monkeypatch):
     with confined.open("import os\n" + "x = os._exit(1)\n" * 9 + "def run(): return x") as session:
         assert session.loading.functions == {"run": "missing"}
         assert "run" in session.loading.problems[0].names
-        assert session.loading.skipped == ("run",)
+        assert session.loading.may_differ
 
 
 def test_stubs_and_missing_functions_are_told_apart(anywhere):

@@ -65,12 +65,11 @@ def test_after_a_hang_only_declarations_are_run(confined, monkeypatch):
 PURE = "import numpy as np\nTOL = 1e-8\ndef f(x): return np.abs(x)\ndef run(): return f(TOL)\n"
 SECOND_LOAD = {
     PURE: False,
-    PURE + "import matplotlib.pyplot as plt\nfor x in np.random.rand(9): plt.plot(run(), x)": False,
-    PURE + "import time, scipy\nt = time.time()\nprint(scipy.optimize.fmin(f, 0))": False,
-    PURE + "class C:\n def __init__(self): self.n = run()\nC()": False,
-    PURE + "if __name__ == '__main__':\n print(run())": False,
-    "T = [1]\ndef run(): return T[0]\ndef unused(): pass": False,
-    "print(1)": False,
+    PURE + '"""A remark."""\nVector = Matrix = np.ndarray\ndef unused(n=3): pass': False,
+    PURE + "print(run())": True,
+    PURE + "class C:\n global TOL\n TOL = 1": True,
+    PURE + "import builtins\nbuiltins.log = np.log": True,
+    PURE + "def unused(n=np.seterr('raise')): pass": True,
     PURE + "for TOL in [1]: print(run())": True,
     PURE + "def use(t):\n global TOL\n TOL = t\nfor t in [1]: print(use(t), run())": True,
     PURE + "if __name__ == '__main__':\n TOL = 1": True,
@@ -88,4 +87,4 @@ SECOND_LOAD = {
 @pytest.mark.parametrize(("text", "expected"), SECOND_LOAD.items())
 def test_a_second_load_is_asked_for_unless_it_cannot_differ(in_process, text, expected):
     with in_process.open(text) as session:
-        assert bool(session.loading.skipped) == expected
+        assert session.loading.may_differ == expected

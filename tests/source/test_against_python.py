@@ -142,5 +142,5 @@ def test_where_they_do_not_the_second_load_is_asked_for_and_does(program):
     expected = by_python(*program)
     first, loading = by_grader(*program, whole=False)
     if expected is not FAILED and first != expected:
-        assert "run" in loading.skipped
+        assert loading.may_differ
         assert by_grader(*program, whole=True)[0] == expected

@@ -87,13 +87,8 @@ class Loader:
             other_errors=tuple(self.plan.other_errors[: limits.LOAD_PROBLEMS]),
             is_plain=self.plan.is_plain and not (reused or self.plan.reused or self._problems),
             is_whole=self._request.program.whole,
-            skipped=tuple(filter(self._is_uncertain, self._request.functions)),
+            may_differ=self.plan.may_differ,
         )
-
-    def _is_uncertain(self, name: str) -> bool:
-        """Python keeps a name's earlier value where a later definition fails."""
-        has_lost_a_draft = name in self.plan.earlier and name not in self._main.values
-        return name in self.plan.uncertain or has_lost_a_draft
 
     @property
     def _main(self) -> Namespace:

@@ -10,9 +10,13 @@ from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType
 from typing import Any
 
-from grader.source.certainty import PLAIN_LIBRARIES
 from grader.source.plan import Plan
 
+# Calls of these leave nothing behind but draws, which are seeded afresh for each case.
+_PLAIN_LIBRARIES = {
+    *("numpy", "math", "random", "statistics", "fractions", "numbers", "operator", "collections"),
+    *("copy", "dataclasses", "functools", "itertools", "typing", "time", "__future__"),
+}
 _WRITES = [
     dis.opmap[f"{verb}_{place}"] for verb in ("STORE", "DELETE") for place in ("ATTR", "GLOBAL")
 ]
@@ -58,7 +62,7 @@ def _leaves_no_trace(code: CodeType) -> bool:
 
 
 def _is_plain_library(name: str) -> bool:
-    return name.partition(".")[0] in PLAIN_LIBRARIES
+    return name.partition(".")[0] in _PLAIN_LIBRARIES
 
 
 def _is_fixed(value: Any, module_globals: Mapping[str, Any]) -> bool:
