@@ -6,6 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from grader.assignment.assignment import Assignment, load_assignment
 from grader.assignment.case import digest
@@ -32,7 +33,7 @@ def verify_assignment(folder: Path, say: Callable[[str], None], *, details: bool
     names = list(assignment.spec.functions)
     for name, verdict in for_each(job, names):
         verdicts[name] = verdict
-        state = counted(len(verdict.faults), "fault") if verdict.faults else "holds"
+        state = counted(len(verdict.faults), "fault") if verdict.faults else "ok"
         print(f"[{len(verdicts)}/{len(names)}] {name}: {state}", file=sys.stderr, flush=True)
     # A bundled assignment's folder may be read-only.
     with suppress(OSError):
@@ -75,6 +76,7 @@ class _VerifyJob(FunctionJob[Verdict]):
                 function_digest(assignment, name),
                 msgspec.to_builtins([spec.functions[name], assignment.lock.findings.get(name)]),
                 [key for file, key in data.items() if not file.endswith(".py")],
+                [sys.version, np.__version__],
                 [spec.slips, assignment.modules.starter(list(spec.functions))],
             ]
         )
@@ -94,7 +96,10 @@ def _report(
     assignment: Assignment, faults: list[str], verdicts: dict[str, Verdict], details: bool
 ) -> Iterator[str]:
     title = assignment.spec.title
-    yield f"{counted(len(faults), 'fault')} in {title}:" if faults else f"Everything holds: {title}"
+    if faults:
+        yield f"{counted(len(faults), 'fault')} in {title}:"
+    else:
+        yield f"Everything holds in {title}: the reference gets full marks, and the starter none."
     yield from (f"  FAULT: {fault}" for fault in faults)
     for name, verdict in verdicts.items():
         yield from (f"  warning: {name}: {warning}" for warning in verdict.warnings)
@@ -111,16 +116,22 @@ def _table(assignment: Assignment, verdicts: dict[str, Verdict]) -> Iterator[str
     def share(part: int, whole: int) -> str:
         return f"{part} of {whole}" if whole else "-"
 
-    rows = [("", "alternatives passed", "mistakes caught", "mutants caught")]
+    columns: dict[str, list[str]] = {
+        "alternatives passed": [],
+        "known mistakes caught": [],
+        "mutants caught": [],
+    }
     for name, verdict in verdicts.items():
         findings = assignment.lock.findings.get(name)
         alternatives = share(verdict.alternatives_passed, verdict.alternatives)
         mistakes = share(verdict.mistakes_caught, len(verdict.mistakes))
         mutants = share(findings.caught, findings.mutants) if findings else "lock again"
-        rows.append((name, alternatives, mistakes, mutants))
+        for column, cell in zip(columns.values(), (alternatives, mistakes, mutants), strict=True):
+            column.append(cell)
+    filled = [[title, *cells] for title, cells in columns.items() if set(cells) - {"-"}]
     width = max(map(len, verdicts), default=0)
-    for name, *cells in rows if verdicts else ():
-        yield f"  {name:{width}}" + "".join(f"{cell:>21}" for cell in cells)
+    for name, *cells in zip(["", *verdicts], *filled, strict=True) if filled else ():
+        yield f"  {name:{width}}" + "".join(f"{cell:>23}" for cell in cells)
 
 
 def _survivors(assignment: Assignment, details: bool) -> Iterator[str]:
@@ -131,5 +142,9 @@ def _survivors(assignment: Assignment, details: bool) -> Iterator[str]:
     ]
     found.sort(key=lambda pair: -pair[0])
     if found:
-        yield "\nThese mutants passed every fair draw. If one of them is wrong, widen the ranges:"
+        yield (
+            "\nA mutant is a right answer with one small change, and many are still right. These "
+            "pass every\ncase. If one of them is wrong, widen the ranges under `given`, and lock "
+            "again:"
+        )
         yield from (line for _, line in found[: None if details else MOST_SURVIVORS])

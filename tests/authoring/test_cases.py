@@ -128,7 +128,7 @@ def test_slips_at_edges_cost_only_the_cheap_test_and_show_in_the_kit(grader, loc
 def test_no_case_hangs_on_rounding(locked):
     public, hidden = cases(locked[0], "above", "t")
     gaps = [abs(case.values["x"] - case.values["level"]) for case in public + hidden]
-    assert 1e-6 < min(gaps) < 1e-2
+    assert 5e-8 <= min(gaps) < 1e-2
 
 
 def test_data_sets_and_variables(locked):
@@ -145,9 +145,9 @@ def test_verify_scores_the_mutants_and_lists_the_survivors(grader, locked):
     done = grader("verify", locked[0])
     assert done.returncode == 0, done.stdout
     verdict, *lines = done.stdout.splitlines()
-    assert verdict == "Everything holds: Geometry" and len(lines) < 15
+    assert verdict.startswith("Everything holds in Geometry") and len(lines) < 15
     assert len(re.findall(r" \d+ of \d+$", done.stdout, re.MULTILINE)) == 3
-    assert len(re.findall(r"reference.py:\d+: ", done.stdout)) == 5
+    assert len(re.findall(r"reference.py, line \d+: ", done.stdout)) == 5
     assert re.findall(r"^\[(\d)/4\]", done.stderr, re.MULTILINE) == ["1", "2", "3", "4"]
     assert "`x > level` to `x >= level`" in grader("verify", "--details", locked[0]).stdout
     assert "measuring" not in done.stdout

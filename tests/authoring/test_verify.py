@@ -105,7 +105,8 @@ def test_what_only_running_wrong_answers_can_show(grader, own_assignment, edit):
     assert "by a mutant" not in found
     assert "a lookup of the public cases, and then nothing more, passes 'runs'" in found
     assert re.search(
-        r"FAULT: decode: the cases pass \d+ wrong .*\n +\w+.py:\d+: .* on decode\(", done.stdout
+        r"FAULT: decode: the cases pass \d+ wrong .*\n +\w+.py, line \d+: .* on decode\(",
+        done.stdout,
     )
     assert "warning: encode: the check of 'runs' raises IndexError" in done.stdout
 

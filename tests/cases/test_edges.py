@@ -47,6 +47,7 @@ HOLDS = {
     "few values": lambda x: set(x.flat) <= {0, 1, 2},
     "one sign": lambda x: (x == abs(X)).all() or (x == -abs(X)).all(),
     "shared entries": lambda x: ((x == X) | (x == Y.round(9))).all(),
+    "equal but for an entry": lambda x: (x != Y.round(9)).sum() == 1,
     "result nearly fed back": lambda x: near(x, RESULT),
     "uneven": lambda x: abs(changed(x)).max() <= 0.01,
     "repeated extreme": lambda x: changed(x).tolist() in ([X.min()], [X.max()]),

@@ -48,6 +48,10 @@ def some(shape: tuple[int, ...], rng: Generator) -> Mask:
     return an_entry(shape, rng) | (rng.random(shape) < 0.5)
 
 
+def all_but_one(shape: tuple[int, ...], rng: Generator) -> Mask:
+    return ~an_entry(shape, rng)
+
+
 def everything(shape: tuple[int, ...], rng: Generator) -> Mask:
     return np.ones(shape, bool)
 
@@ -215,6 +219,7 @@ EDGES = {
     "few values": Edge(_few_values, together=1),
     "one sign": Edge(lambda move: move.one_of(-1, -1, 1) * abs(move.array)),
     "shared entries": Edge(_copied, (an_entry, a_row, some), source="an argument"),
+    "equal but for an entry": Edge(_copied, (all_but_one,), source="an argument"),
     "result nearly fed back": Edge(_nudged(_copied), source="the result"),
     "uneven": Edge(_scaled(-5, -2), (an_entry, some), only_floats=True),
     "clustered": Edge(_nudged(_one_row)),

@@ -77,7 +77,7 @@ _HABITS: dict[str, list[Edit]] = {
         ("_habits.clipped({}, -100, 100)", "clipped to 100 in size"),
         ("_habits.zeros_replaced({})", "with 1 for 0"),
     ],
-    "whole": [("_habits.zeros_replaced({})", "with 1 for 0"), ("abs({})", "without its sign")],
+    "whole": [("_habits.zeros_replaced({})", "with 1 for 0"), ("abs({})", "")],
     "items": [
         ("_habits.without_repeats({})", "without repeats"),
         ("_habits.in_order({})", "sorted"),

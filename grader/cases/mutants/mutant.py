@@ -203,7 +203,7 @@ class Mutant:
     @property
     def line(self) -> str:
         file = Path(self.definition.function.__code__.co_filename).name
-        return f"{file}:{self.place.get().lineno}"
+        return f"{file}, line {self.place.get().lineno}"
 
     @property
     def is_a_habit(self) -> bool:
@@ -214,7 +214,12 @@ class Mutant:
     def __str__(self) -> str:
         text, name = self.edit
         change = name or f"to `{_shortened(ast.unparse(ast.parse(text)))}`"
-        return f"{self.line}: `{_shortened(self.definition.texts[self.place])}` {change}"
+        edit = f"{self.line}: `{_shortened(self.definition.texts[self.place])}` {change}"
+        # A line may hold the same name or number several times.
+        is_bare = isinstance(self.place.get(), ast.Name | ast.Constant)
+        if is_bare and isinstance(self.place.parent, ast.expr | ast.keyword):
+            return f"{edit} in `{_shortened(ast.unparse(self.place.parent))}`"
+        return edit
 
 
 def _shortened(text: str) -> str:
