@@ -66,7 +66,7 @@ def new_assignment(folder: Path, source: str | None, say: Callable[[str], None] 
 def _summary(assignment: Assignment, notes: list[str]) -> Iterator[str]:
     spec = assignment.spec
     if notes:
-        yield from ["", "To look at:", *(f"- {note}" for note in notes)]
+        yield from ["", "For you to decide:", *(f"- {note}" for note in notes)]
     rows = [
         (name, sum(test.points for test in function.tests), _how_graded(assignment, name))
         for name, function in spec.functions.items()
@@ -90,7 +90,9 @@ def _how_graded(assignment: Assignment, name: str) -> str:
         beside = f", and {cases} generated cases for no points" if cases else ""
         return f"{own} of the notebook's own tests{beside}"
     if function.variable:
-        return "your value, which " + ("no kit tells" if function.secret else "the kit tells")
+        return (
+            f"compared with your value, which students {'cannot' if function.secret else 'can'} see"
+        )
     return f"{cases} cases" if cases > 1 else "1 case"
 
 

@@ -14,6 +14,7 @@ from msgspec.structs import replace
 
 from grader.assignment.assignment import Assignment, staff_files
 from grader.assignment.spec import Test
+from grader.errors import UserError
 from grader.judge.grade import Failure, FunctionResult, TestResult
 from grader.judge.own_test_verdicts import request_for, verdict
 from grader.sandbox import limits
@@ -121,6 +122,11 @@ class _Run:
         self._own, self._program = own, program
         self._module = assignment.spec.file.removesuffix(".py")
         self._files = staff_files(assignment.folder, own.files)
+        if sum(path.stat().st_size for path in self._files.values()) >= limits.SCRATCH_BYTES:
+            most = limits.SCRATCH_BYTES // limits.MEGABYTE
+            raise UserError(
+                f"own_tests: the files for grading alone must be under {most} MB in all"
+            )
         self._points = {
             test.name: test.points
             for function in assignment.spec.functions.values()

@@ -108,8 +108,13 @@ def test_the_draft_takes_its_words_points_and_files_from_the_notebook(drafted):
         "unused": {"points": 10, "prompt": "A person marks your `unused`."},
     }
     assert all(each["secret"] for each in spec["variables"].values())
-    assert "To look at:\n- unused is left to the marker: the notebook never calls it" in printed
-    assert re.search(r"L +10 +your value, which no kit tells\n(.*\n)+ +total +73\n", printed)
+    assert (
+        "For you to decide:\n- unused is not graded automatically: the notebook never calls it"
+        in printed
+    )
+    assert re.search(
+        r"L +10 +compared with your value, which students cannot see\n(.*\n)+ +total +73\n", printed
+    )
     assert "cell 14, line 4 raised NameError" in printed
 
 
@@ -145,11 +150,11 @@ def test_the_draft_catches_slips_and_passes_right_answers(grader, drafted, tmp_p
         ("def f(x):\n    return x\n", "marks no function or variable as a solution. Put"),
         (
             "def f(x):\n    return x  # SOLUTION\n",
-            "f is left to the marker: the notebook never calls it",
+            "f is not graded automatically: the notebook never calls it",
         ),
         (
             "import random\nrandom.seed(1)  # SEED\nr = random.random()  # SOLUTION\n",
-            "r is left to the marker: its value is random",
+            "r is not graded automatically: its value is random",
         ),
     ],
 )
@@ -212,7 +217,8 @@ cube(1.5), cube(A[0]), radius(A)
         lab.replace("t * t * t", "t * scipy.special.powm1(t * t, 1) + t")
     )
     done = grader("new", "draft", "--from", "lab.py", cwd=tmp_path)
-    assert "To look at" not in done.stdout
+    assert "is not graded" not in done.stdout
+    assert "minor, radius: A is square in every case" in done.stdout
     spec = yaml.safe_load((tmp_path / "draft" / "assignment.yaml").read_text("utf-8"))
     assert (spec["files"], spec["packages"]) == (["cat.png"], ["scipy"])
     given = {name: each["tests"][0]["given"] for name, each in spec["functions"].items()}
@@ -229,7 +235,7 @@ def test_a_lab_with_pylab_and_a_picture_of_three_axes_locks(grader, tmp_path):
     lab = "%pylab inline\ndef grey(image):\n    return image.mean(axis=2)  # SOLUTION\n"
     (tmp_path / "lab.py").write_text(f"{lab}grey(np.random.rand(20, 20, 3))\n")
     done = grader("new", "draft", "--from", "lab.py", cwd=tmp_path)
-    assert "To look at" not in done.stdout
+    assert "For you to decide" not in done.stdout
     assert (tmp_path / "draft" / "cases.lock").exists(), done.stderr
 
 
@@ -264,6 +270,9 @@ def root(a, tol=1e-9):
 def shuffled(x, seed):
     return np.random.default_rng(seed).permutation(x)  # SOLUTION
 
+# ## Question: why
+# Why is 1 / L a safe step?
+
 gamma = 1 / 7.31  # SOLUTION
 direction(np.random.default_rng(0).normal(size=(20, 3))), step(1.0, 2.0, {"lr": gamma})
 root(7.0), error(3, 0.01), error(10, 1e-4), total(1, 2), total(2, 3)
@@ -277,7 +286,8 @@ def test_what_a_task_leaves_open_is_not_held_against_an_answer(grader, run_pytes
     (tmp_path / "week1" / "earlier.py").write_text("def centred(X): return X - X.mean(0)\n")
     (tmp_path / "week2" / "lab.py").write_text(FREE_CHOICES)
     said = grader("new", "draft", "--from", "week2/lab.py", cwd=tmp_path).stdout
-    assert "shuffled is left to the marker: its result depends on how it draws" in said
+    assert "shuffled is not graded automatically: its result depends on how it draws" in said
+    assert re.search(r"why +10 +a person marks it", said)
     assert "total: it returns several values" in said
     built = grader("kit", "draft", "--out", "kit", cwd=tmp_path)
     assert built.returncode == 0, built.stderr
@@ -336,3 +346,8 @@ def test_a_structure_that_cannot_be_drawn_stays_with_its_sizes(seen):
     entry = Invariants([{"a": seen, "y": TALL[:48, 0], "k": 2}], Freedom.ALL).entry()
     assert isinstance(entry["a"], Kept)
     assert (entry["n"], entry["k"], entry["y"]["array"]["shape"]) == (48, 2, ["n"])
+
+
+def test_labels_that_were_in_order_by_chance_are_drawn_in_any():
+    entry = Invariants([{"y": np.repeat([0, 1], 20)}], Freedom.ALL).entry()
+    assert entry["y"] == {"array": {"shape": ["n"], "choices": [0, 1]}}

@@ -273,9 +273,11 @@ def test_a_test_of_a_drawing_gets_the_real_library(draft):
             question("name: q\npoints: 1", "x = 1  # SOLUTION", configured("points: 2", "x", "1")),
             "its tests have 2 points, and it has only 1",
         ),
+        (OTTER, "the files for grading alone must be under 16 MB"),
     ],
 )
 def test_tests_that_cannot_be_kept_are_refused(grader, tmp_path, lab, words):
     (tmp_path / "lab.ipynb").write_text(json.dumps({"cells": lab}))
+    (tmp_path / "key.txt").write_text("0" * 2**24)
     assert words in grader("new", "hw", "--from", "lab.ipynb", cwd=tmp_path).stderr
     assert not (tmp_path / "hw").exists()

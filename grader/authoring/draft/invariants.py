@@ -7,7 +7,7 @@ the notebook had it, and so then do the sizes and whole numbers, which it may re
 import itertools
 import math
 import statistics
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Any
@@ -141,7 +141,7 @@ class Invariants:
         seen |= {name: sizes for sizes, name in self._sizes.items()}
         sizes = {name: self._size_range(sizes) for sizes, name in self._sizes.items()}
         entry = sizes | {name: kind for name, kind in arguments.items() if name not in sizes}
-        rules = [*self._rules, *_orders(entry, seen)]
+        rules = [*self._rules, *_orders(entry, seen, sizes)]
         return entry | ({"where": " and ".join(rules)} if rules else {})
 
     def _has_sizes(self, name: str, kind: Any) -> bool:
@@ -206,7 +206,10 @@ class Invariants:
         structure = next(found, {})
         if structure.keys() & {"one_hot", "total"}:
             return {"shape": shape, **structure}
-        return {"shape": shape, **self._entries(arrays, name, structure), **structure}
+        entries = self._entries(arrays, name, structure)
+        # Labels are often in order only because the data were made a class at a time.
+        is_by_chance = "choices" in entries and "sorted" in structure
+        return {"shape": shape, **entries, **({} if is_by_chance else structure)}
 
     def _entries(self, arrays: list[Array], name: str, structure: Values) -> Values:
         distinct = np.unique(np.concatenate([a.ravel() for a in arrays]))
@@ -260,9 +263,14 @@ class Invariants:
         return {"int": [min(least, 2), min(max(most, least + 2), _MOST_STEPS)]}
 
 
-def _orders(entry: Values, seen: dict[str, tuple[Any, ...]]) -> Iterator[str]:
+def _orders(
+    entry: Values, seen: dict[str, tuple[Any, ...]], sizes: Collection[str]
+) -> Iterator[str]:
     """Say which is the smaller wherever that always held, and the ranges alone do not."""
     for small, large in itertools.permutations(entry, 2):
+        # A size may bound an index or a batch. That a count bounds a size is chance.
+        if small in sizes and large not in sizes:
+            continue
         match entry[small], entry[large]:
             case ({"int": [_, top]}, {"int": [bottom, _]} | int(bottom)) | (
                 ({"float": [_, top]}, {"float": [bottom, _]}) | (int(top), {"int": [bottom, _]})

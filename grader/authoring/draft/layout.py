@@ -36,7 +36,7 @@ class _Dumper(yaml.SafeDumper):
 def yaml_text(data: dict[str, Any], notes: list[str]) -> str:
     """Return the file, with the notes as comments at its top."""
     items = [textwrap.fill(note, 98, initial_indent="- ", subsequent_indent="  ") for note in notes]
-    comments = textwrap.indent("\n".join(["To look at:", *items, ""]), "# ") if notes else ""
+    comments = textwrap.indent("\n".join(["For you to decide:", *items, ""]), "# ") if notes else ""
     options: dict[str, Any] = {"sort_keys": False, "allow_unicode": True, "width": 1000}
     return comments + str(yaml.dump(_arranged(data), Dumper=_Dumper, **options))
 

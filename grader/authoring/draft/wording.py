@@ -10,9 +10,13 @@ from grader.cases.drawing.ranges import Values
 from grader.source.lab import Definition, Lab, Passage, last_line
 from grader.source.markers import Cell, Role
 from grader.source.placeholders import stripped_prose
+from grader.submission.writing import heading
 
 _POINTS = 10
 _MOST_FAILURES = 5
+_UNPROMPTED = "Answer in the notebook."
+# A question's name, and the text up to the next heading.
+_ASKED = re.compile(rf"(?ms)^{heading('')}(\S[^\n]*?)[ \t]*$(.*?)(?=^##|\Z)")
 # A tuple by name, a list of names, or several lines.
 _SEVERAL = re.compile(r"(?i)tuple|pair|both|\band\b|\(\w+, *[a-z]|^\w+, *\w+\W*$|\n")
 
@@ -84,7 +88,7 @@ def _number(points: float) -> float:
 
 
 def questions_of(lab: Lab, taken: Collection[str]) -> dict[str, Values]:
-    """Return what otter or nbgrader leaves to a person."""
+    """Return what otter or nbgrader leaves to a person, and what stands under our own heading."""
     questions: dict[str, Values] = {}
     for cell in lab.cells:
         part = cell.part
@@ -93,9 +97,34 @@ def questions_of(lab: Lab, taken: Collection[str]) -> dict[str, Values]:
             own = _tidy(stripped_prose(cell, "")) if is_prompt else ""
             questions[part.name] = {
                 "points": 1 if part.points is None else _number(part.points),
-                "prompt": own or _text_above(lab, cell) or "Answer in the notebook.",
+                "prompt": own or _text_above(lab, cell) or _UNPROMPTED,
             }
+    for cell in lab.cells:
+        text = stripped_prose(cell, "")
+        if cell.kind == "code":
+            # A script asks in comments, and any other line ends the prompt.
+            text = "\n".join(
+                line[2:] if line.startswith("#") else "##" for line in text.split("\n")
+            )
+        for name, prompt in _ASKED.findall(text):
+            if name not in {*questions, *taken, *lab.asked_for}:
+                questions[name] = {"points": _POINTS, "prompt": _tidy(prompt) or _UNPROMPTED}
     return questions
+
+
+def unmarked_answers(lab: Lab) -> Iterator[str]:
+    """Yield a note for each written answer that belongs to no question."""
+    is_asked = False
+    for cell in lab.cells:
+        is_asked = cell.kind == "markdown" and (
+            is_asked or bool(_ASKED.search(cell.text(Role.GIVEN)))
+        )
+        is_by_hand = cell.part and cell.part.by_hand
+        if cell.kind == "markdown" and cell.has_solution and not (is_asked or is_by_hand):
+            yield (
+                f"Nobody marks the written answer in {cell.label}. To have it marked, put the "
+                f"heading `{heading('NAME')}` above it, and add NAME to `questions`."
+            )
 
 
 def unannounced_values(prompt: str, results: Sequence[Any]) -> bool:
@@ -128,7 +157,11 @@ def promises_of(entries: Sequence[Values]) -> str:
         if ends
     ]
     where = f", where {' and '.join(spans)}" if spans else ""
-    return f"The cases are not the notebook's data: {', '.join(shapes)}{where}." if shapes else ""
+    return (
+        f"{', '.join(shapes)}{where}. The tests use other data than the notebook's."
+        if shapes
+        else ""
+    )
 
 
 def _shapes(entry: Values) -> Iterator[str]:

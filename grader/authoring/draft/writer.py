@@ -31,6 +31,7 @@ from grader.authoring.draft.wording import (
     questions_of,
     title_of,
     unannounced_values,
+    unmarked_answers,
 )
 from grader.cases.drawing.ranges import Values
 from grader.cases.running import leaves, trying
@@ -44,6 +45,10 @@ from grader.source.read_own_tests import part_names, read_questions
 _HOW_TO_MARK = (
     "Put what students write between the lines # BEGIN SOLUTION and # END SOLUTION, "
     "or end a single line with # SOLUTION."
+)
+_ABOUT_WHAT_IS_LEFT = (
+    "Each such name is now a question that you mark by hand. To have it graded, change the "
+    "notebook and run `grader new` again, or write its tests."
 )
 # The longer limit is for many random runs, and for libraries that compile for each new shape.
 _DEFAULT_SECONDS, _LONGER_SECONDS = 2, 10
@@ -98,6 +103,7 @@ class _Draft:
         self._lab, self._recording, self._folder, self._parts = lab, recording, folder, parts
         files = copy_files(lab, recording, folder, has_own_tests=bool(parts))
         self._notes = [*([] if parts else failure_notes(recording.failures)), *files.notes]
+        self._notes += unmarked_answers(lab)
         self.modules = Modules(folder, lab.path.name)
         self._oracles = Oracles(self._free_name("oracles"))
         self._seen = Seen(self._free_name("cases"))
@@ -270,13 +276,15 @@ class _Draft:
 
     def write(self) -> list[str]:
         data = self._data
-        left = [f"{name} is left to the marker: {why}." for name, why in self._left.items()]
+        left = [f"{name} is not graded automatically: {why}." for name, why in self._left.items()]
         remarks = [f"{', '.join(names)}: {remark}" for remark, names in self._remarks.items()]
         notes = [*left, *self._notes, *remarks]
         if not (self._parts or data["functions"] or data["variables"]):
             raise UserError(
                 "\n  ".join([f"Nothing in {self._lab.path.name} can be graded:", *notes])
             )
+        if left:
+            notes.insert(len(left), _ABOUT_WHAT_IS_LEFT)
         # The key `own_tests` says something even when it is empty.
         keys = [key for key in data if data[key] or (key == "own_tests" and self._parts)]
         text = yaml_text({key: data[key] for key in keys}, notes)
@@ -323,7 +331,21 @@ def _remarks(proposal: Proposal, stops_at: float, prompt: str) -> Iterator[str]:
             "it stops at a tolerance, so it is compared loosely, and without any count or list of "
             "its steps. If any method is right, use `error` and `at_most`."
         )
+    for name in dict.fromkeys(name for each in proposal.entries for name in _square(each)):
+        yield (
+            f"{name} is square in every case, as it was in the notebook. If it need not be, call "
+            "the function once with two different sizes."
+        )
     if unannounced_values(prompt, proposal.results):
         yield "it returns several values, and its prompt seems to ask for one."
     for freedom in {standard.closeness.up_to for standard in standards} - {None}:
         yield f"its result is accepted up to its {freedom}."
+
+
+def _square(entry: Values) -> Iterator[str]:
+    """The matrices whose two sizes may have been equal only by chance."""
+    for name, kind in entry.items():
+        match kind:
+            case {"array": {"shape": [str(rows), columns], **options}} if rows == columns:
+                if not options.keys() & {"symmetric", "definite"}:
+                    yield name
