@@ -18,18 +18,23 @@ from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from multiprocessing.connection import Connection, wait
 from random import random
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import psutil
 
 Result = TypeVar("Result")
 # A context manager that each job enters once. It yields a function that does task number n.
-Workshop = Callable[[], AbstractContextManager[Callable[[int], Result]]]
+JobSetup = Callable[[], AbstractContextManager[Callable[[int], Result]]]
 
 MOST_JOBS_BY_DEFAULT = 8
 # Windows can wait for only 63 pipes at once.
 MOST_JOBS_ON_WINDOWS = 60
 SECONDS_TO_CLEAN_UP = 2
+
+if sys.platform == "win32":
+    _CONTEXT = multiprocessing.get_context("spawn")
+else:
+    _CONTEXT = multiprocessing.get_context("fork")
 
 
 @dataclass(frozen=True)
@@ -40,7 +45,7 @@ class Died:
 
 
 def run_tasks(
-    workshop: Workshop[Result], count: int, jobs: int | None
+    set_up_job: JobSetup[Result], count: int, jobs: int | None
 ) -> Generator[tuple[int, Result | Died], None, None]:
     """Yield each task's number and result as it finishes. Closing this ends the jobs."""
     cores = _cores()
@@ -49,10 +54,10 @@ def run_tasks(
         jobs = min(jobs, MOST_JOBS_ON_WINDOWS)
     waiting = deque(range(count))
     started: list[_Job] = []
-    busy: dict[Any, _Job] = {}
+    busy: dict[object, _Job] = {}
 
     def start(core: int) -> None:
-        started.append(_Job(workshop, core))
+        started.append(_Job(set_up_job, core))
         assign(started[-1])
 
     def assign(job: _Job) -> None:
@@ -66,7 +71,7 @@ def run_tasks(
         for number in range(jobs):
             start(cores[number % len(cores)])
         while busy:
-            for connection in wait(list(busy)):
+            for connection in wait([job.connection for job in busy.values()]):
                 job = busy.pop(connection)
                 task = job.task
                 assert task is not None
@@ -87,13 +92,12 @@ def run_tasks(
 
 
 class _Job:
-    def __init__(self, workshop: Workshop[Any], core: int) -> None:
+    def __init__(self, set_up_job: JobSetup[object], core: int) -> None:
         self.core = core
         self.task: int | None = None
         self.connection, theirs = multiprocessing.Pipe()
         their_alarm, self._alarm = multiprocessing.Pipe(duplex=False)
-        context: Any = multiprocessing.get_context("fork" if hasattr(os, "fork") else "spawn")
-        self.process = context.Process(target=_serve, args=(workshop, theirs, their_alarm, core))
+        self.process = _CONTEXT.Process(target=_serve, args=(set_up_job, theirs, their_alarm, core))
         self.process.start()
         theirs.close()
         their_alarm.close()
@@ -115,11 +119,12 @@ class _Job:
         self.process.join()
         self.connection.close()
         self._alarm.close()
-        exit_code: int | None = self.process.exitcode
-        return exit_code
+        return self.process.exitcode
 
 
-def _serve(workshop: Workshop[Any], connection: Connection, alarm: Connection, core: int) -> None:
+def _serve(
+    set_up_job: JobSetup[object], connection: Connection, alarm: Connection, core: int
+) -> None:
     # Ctrl-C is for the parent, which then interrupts its jobs.
     if sys.platform == "win32":
         signal.signal(signal.SIGINT, signal.SIG_IGN)
@@ -130,7 +135,7 @@ def _serve(workshop: Workshop[Any], connection: Connection, alarm: Connection, c
     if sys.platform == "linux":
         os.sched_setaffinity(0, {core})
     threading.Thread(target=_exit_when_told, args=(alarm,), daemon=True).start()
-    with suppress(EOFError, ConnectionError), workshop() as do:
+    with suppress(EOFError, ConnectionError), set_up_job() as do:
         while (task := connection.recv()) is not None:
             connection.send(do(task))
 

@@ -9,7 +9,6 @@ from dataclasses import dataclass
 from datetime import date
 from pathlib import Path
 from statistics import fmean, median
-from typing import TYPE_CHECKING
 
 import click
 from msgspec.structs import replace
@@ -18,44 +17,48 @@ from grader.assignment.assignment import Assignment, load_assignment
 from grader.assignment.folder import LOCK_FILE
 from grader.atomic import write_atomically
 from grader.confinement.probe import Confinement
-from grader.course.adjust import Sheet, read_sheet
-from grader.course.classroom import Classroom, Progress
+from grader.course.grading import ClassGrading, Progress
 from grader.course.jobs import Died, run_tasks
-from grader.course.outputs.changes import CHANGES_HEADER, changes, standing_of
-from grader.course.outputs.sheets import csv_bytes, replace_sheet
-from grader.course.outputs.views import GRADEBOOK, GRADES, INDEX, Notices, Views, kept_gradebook
-from grader.course.ownership import CHANGES, is_in_use, open_course, refuse_files_in_the_way
+from grader.course.outputs.changes import CHANGES_HEADER, changes, last_score_of
+from grader.course.outputs.sheets import Notices, kept_gradebook, replace_sheet
+from grader.course.outputs.student_row import UNMARKED, StudentRow
+from grader.course.outputs.writer import OutputWriter
 from grader.course.record import roster, upgrade
+from grader.course.record.adjust_sheet import Sheet, read_sheet
 from grader.course.record.arrivals import date_of_zip, refuse_namesakes
-from grader.course.record.log import Log, editing
-from grader.course.record.results import (
+from grader.course.record.folder import (
+    CHANGES,
     CLASS,
+    FEEDBACK,
+    GRADEBOOK,
+    GRADES,
+    INDEX,
+    SCORES,
     Course,
     GradebookChoice,
-    Results,
-    Standing,
+    LastScore,
+    ResultsFolder,
     digest,
     read,
     write,
 )
+from grader.course.record.log import Log, editing
+from grader.course.record.ownership import is_in_use, open_course, refuse_files_in_the_way
 from grader.course.record.sheet_entries import add_sheet
-from grader.course.rows import UNMARKED, Row
 from grader.errors import UserError
 from grader.platforms.download import find_entries, read_gradebook
+from grader.platforms.gradebook import Gradebook
 from grader.platforms.people import folder_key, label
+from grader.platforms.spreadsheet import csv_bytes
 from grader.reports.text import points, printable
 from grader.submission.answer import asked_by
 from grader.submission.student import Entry, Student
 
-if TYPE_CHECKING:
-    from grader.platforms.gradebook import Gradebook
-
 MOST_LISTED = 20
-SCORES = "scores.json"
 
 
 @dataclass(frozen=True)
-class Request:
+class GradeOptions:
     """The command's arguments and options."""
 
     assignment: str
@@ -78,34 +81,37 @@ class Request:
         return digest(os.fsencode(self.submissions.resolve())) if self.submissions else ""
 
 
-def grade_class(request: Request) -> bool:
+Request = GradeOptions
+
+
+def grade_class(options: GradeOptions) -> bool:
     """Return whether the grader did its part for every student."""
-    _refuse_overlap(request)
-    assignment = load_assignment(request.assignment)
-    spec, results, notices = assignment.spec, Results(request.out), Notices()
-    entries = find_entries(request.submissions, file=spec.file) if request.submissions else []
+    _refuse_overlap(options)
+    assignment = load_assignment(options.assignment)
+    spec, results, notices = assignment.spec, ResultsFolder(options.out), Notices()
+    entries = find_entries(options.submissions, file=spec.file) if options.submissions else []
     gradebook = None
-    if request.gradebook:
-        gradebook = read_gradebook(request.gradebook, request.column, spec.title)
-        gradebook.check_maximum(assignment.max_score, scale=request.scale)
-    sheet = read_sheet(request.adjust, spec, request.out) if request.adjust else None
+    if options.gradebook:
+        gradebook = read_gradebook(options.gradebook, options.column, spec.title)
+        gradebook.check_maximum(assignment.max_score, scale=options.scale)
+    sheet = read_sheet(options.adjust, spec, options.out) if options.adjust else None
     if not entries and not is_in_use(results):
-        raise UserError(f"{request.out} holds no class yet. Give SUBMISSIONS.")
+        raise UserError(f"{options.out} holds no class yet. Give SUBMISSIONS.")
 
     with results.occupied(_say):
-        course = open_course(results, assignment, confined=not request.unconfined)
+        course = open_course(results, assignment, confined=not options.unconfined)
         gradebook = gradebook or kept_gradebook(results, course, notices)
         recorded = course.students
-        course, arrivals = _enrol(request, course, entries, gradebook)
-        if not (request.replace or request.student):
+        course, arrivals = _enrol(options, course, entries, gradebook)
+        if not (options.replace or options.student):
             asked = asked_by(assignment)
-            refuse_namesakes(list(arrivals.values()), recorded, results, request.source, asked)
+            refuse_namesakes(list(arrivals.values()), recorded, results, options.source, asked)
         refuse_files_in_the_way(results, course.students, bool(gradebook))
-        course, log = _save(request, results, course, sheet, gradebook, notices)
+        course, log = _save(options, results, course, sheet, gradebook, notices)
 
-        views = Views(results, course, log)
-        classroom = _classroom(request, assignment, results, course, arrivals)
-        in_order = _grade_all(classroom, request.jobs, views, log)
+        writer = OutputWriter(results, course, log)
+        grading = _grading(options, assignment, results, course, arrivals)
+        in_order = _grade_all(grading, options.jobs, writer, log)
         students = (progress.student for progress, _ in in_order)
         # Whoever sent nothing is on record only for their rulings.
         course = replace(course, students=[s for s in students if s.sent_as or log.of(s)])
@@ -113,41 +119,45 @@ def grade_class(request: Request) -> bool:
         rows = [(progress.student, row) for progress, row in in_order if row]
         _tie_rulings_to_work(results, course)
         _note_who_was_left_out(in_order, arrivals, notices)
-        standings = _write_changes(results, views, rows, notices)
-        views.write_class(rows, gradebook, notices)
-        write(results.memory / SCORES, standings)
+        last_scores = _write_changes(results, writer, rows, notices)
+        writer.write_class(rows, gradebook, notices)
+        write(results.memory / SCORES, last_scores)
 
     ran_code = sum(progress.ran_code for progress, row in in_order if row and _has_grade(row))
-    for line in _summary([row for _, row in rows], ran_code, assignment.max_score, request.out):
+    for line in _summary([row for _, row in rows], ran_code, assignment.max_score, options.out):
         _say(line)
     _say_notices(notices)
-    _say(f"Grades: {request.out / GRADES}")
-    _say(f"Report: {request.out / INDEX}")
+    if gradebook:
+        _say(f"To import: {options.out / GRADEBOOK}")
+    if (options.out / FEEDBACK).exists():
+        _say(f"To hand out: {options.out / FEEDBACK}")
+    _say(f"Grades: {options.out / GRADES}")
+    _say(f"Report: {options.out / INDEX}")
     return not any(row.is_fault for _, row in rows)
 
 
-def _refuse_overlap(request: Request) -> None:
-    out = request.out.resolve()
-    if request.submissions and out.is_relative_to(request.submissions.resolve()):
+def _refuse_overlap(options: GradeOptions) -> None:
+    out = options.out.resolve()
+    if options.submissions and out.is_relative_to(options.submissions.resolve()):
         raise UserError(
-            f"--out {request.out} is inside the submissions, where the next run would take it "
+            f"--out {options.out} is inside the submissions, where the next run would take it "
             "for a student's work. Choose a folder outside them."
         )
-    for sheet in filter(None, (request.gradebook, request.adjust)):
+    for sheet in filter(None, (options.gradebook, options.adjust)):
         if sheet.resolve() in (out / GRADEBOOK, out / GRADES, out / CHANGES):
             raise UserError(f"{sheet} is where results go. Move it, or choose another --out.")
 
 
 def _enrol(
-    request: Request,
+    options: GradeOptions,
     course: Course,
     entries: Sequence[Entry],
-    gradebook: "Gradebook | None",
+    gradebook: Gradebook | None,
 ) -> tuple[Course, dict[str, Entry]]:
     """Return the class with its newcomers, and this run's submissions by the student's folder."""
     absent = gradebook.absent(course.students) if gradebook else []
-    if request.student:
-        entries = roster.assign(printable(request.student), course.students, absent, entries)
+    if options.student:
+        entries = roster.assign(printable(options.student), course.students, absent, entries)
     else:
         entries = roster.join(
             course.students, absent, gradebook.named(entries) if gradebook else entries
@@ -167,15 +177,15 @@ def _enrol(
             replace(student, listed_as=named.listed_as)
             for student, named in zip(students, gradebook.named(senders), strict=True)
         ]
-    return replace(course, students=students, reveal=request.reveal), arrivals
+    return replace(course, students=students, reveal=options.reveal), arrivals
 
 
 def _save(
-    request: Request,
-    results: Results,
+    options: GradeOptions,
+    results: ResultsFolder,
     course: Course,
     sheet: Sheet | None,
-    gradebook: "Gradebook | None",
+    gradebook: Gradebook | None,
     notices: Notices,
 ) -> tuple[Course, Log]:
     """Apply the sheet and, unless it is refused, put it and the class on record."""
@@ -188,7 +198,7 @@ def _save(
         if sheet:
             absent = gradebook.absent(students) if gradebook else None
             newcomers, warnings = add_sheet(
-                log, sheet, course.spec, students, absent, request.corrects
+                log, sheet, course.spec, students, absent, options.corrects
             )
             students = [*students, *newcomers]
             notices.warnings += warnings
@@ -197,8 +207,8 @@ def _save(
 
         students.sort(key=lambda student: (folder_key(student.name), student.folder))
         course = replace(course, students=students)
-        if request.gradebook:
-            course = replace(course, gradebook=_keep_gradebook(request, request.gradebook, results))
+        if options.gradebook:
+            course = replace(course, gradebook=_keep_gradebook(options, options.gradebook, results))
         # The class goes first, so that no ruling is ever on record for a folder that is not.
         results.write_twin(CLASS, course)
     if is_old:
@@ -206,46 +216,46 @@ def _save(
     return course, log
 
 
-def _keep_gradebook(request: Request, path: Path, results: Results) -> GradebookChoice:
+def _keep_gradebook(options: GradeOptions, path: Path, results: ResultsFolder) -> GradebookChoice:
     copy = f"export{printable(path.suffix)}"
     write_atomically(results.memory / copy, path.read_bytes())
     today = date.today().isoformat()
     return GradebookChoice(
-        copy, printable(path.name), today, request.column, request.scale, request.overwrite
+        copy, printable(path.name), today, options.column, options.scale, options.overwrite
     )
 
 
-def _classroom(
-    request: Request,
+def _grading(
+    options: GradeOptions,
     assignment: Assignment,
-    results: Results,
+    results: ResultsFolder,
     course: Course,
     arrivals: dict[str, Entry],
-) -> Classroom:
-    private = [assignment.folder, assignment.folder / LOCK_FILE, request.out]
-    if request.submissions:
-        private.append(request.submissions)
-    return Classroom(
+) -> ClassGrading:
+    private = [assignment.folder, assignment.folder / LOCK_FILE, options.out]
+    if options.submissions:
+        private.append(options.submissions)
+    return ClassGrading(
         assignment,
         results,
         course,
         arrivals,
-        source=request.source,
-        dated=date_of_zip(request.submissions) if request.submissions else 0,
-        is_named_by_file=len(arrivals) == 1 and not request.student,
-        replace=request.replace,
-        confinement=None if request.unconfined else Confinement(private=private),
+        source=options.source,
+        dated=date_of_zip(options.submissions) if options.submissions else 0,
+        is_named_by_file=len(arrivals) == 1 and not options.student,
+        replace=options.replace,
+        confinement=None if options.unconfined else Confinement(private=private),
     )
 
 
 def _grade_all(
-    classroom: Classroom, jobs: int | None, views: Views, log: Log
-) -> list[tuple[Progress, Row | None]]:
+    grading: ClassGrading, jobs: int | None, writer: OutputWriter, log: Log
+) -> list[tuple[Progress, StudentRow | None]]:
     """Have the jobs grade everyone, and write each student's reports meanwhile."""
     done = {}
-    students, is_piped = classroom.course.students, not sys.stderr.isatty()
+    students, is_piped = grading.course.students, not sys.stderr.isatty()
     with (
-        closing(run_tasks(classroom.workshop, len(students), jobs)) as results,
+        closing(run_tasks(grading.set_up_job, len(students), jobs)) as results,
         click.progressbar(
             results, len(students), "Grading", show_pos=True, file=sys.stderr, hidden=is_piped
         ) as progress,
@@ -255,14 +265,14 @@ def _grade_all(
                 raise result
             if isinstance(result, Died):
                 cause = f"its process ended with status {result.exit_code}."
-                result = classroom.fail(students[number], cause)
+                result = grading.fail(students[number], cause)
             if log.of(result.student):
-                log.tie(result.student, classroom.results.stored(result.student), views.course.spec)
-            done[number] = result, views.refresh(result.student)
+                log.tie(result.student, grading.results.stored(result.student), writer.course.spec)
+            done[number] = result, writer.refresh(result.student)
     return [done[number] for number in range(len(students))]
 
 
-def _tie_rulings_to_work(results: Results, course: Course) -> None:
+def _tie_rulings_to_work(results: ResultsFolder, course: Course) -> None:
     """Note which work a sheet's rulings were about, now that it has been read."""
     with editing(results) as log:
         for student in filter(log.of, course.students):
@@ -270,7 +280,7 @@ def _tie_rulings_to_work(results: Results, course: Course) -> None:
 
 
 def _note_who_was_left_out(
-    done: Sequence[tuple[Progress, Row | None]], arrivals: dict[str, Entry], notices: Notices
+    done: Sequence[tuple[Progress, StudentRow | None]], arrivals: dict[str, Entry], notices: Notices
 ) -> None:
     older = [roster.shown(each.student) for each, _ in done if each.passed_over_older_work]
     if older:
@@ -285,22 +295,27 @@ def _note_who_was_left_out(
 
 
 def _write_changes(
-    results: Results, views: Views, rows: Sequence[tuple[Student, Row]], notices: Notices
-) -> dict[str, Standing]:
-    standings = {student.folder: standing_of(views.dossier(student)) for student, _ in rows}
-    before = read(results.memory / SCORES, dict[str, Standing])
-    lines = [] if before is None else list(changes(before, standings))
+    results: ResultsFolder,
+    writer: OutputWriter,
+    rows: Sequence[tuple[Student, StudentRow]],
+    notices: Notices,
+) -> dict[str, LastScore]:
+    last_scores = {student.folder: last_score_of(writer.dossier(student)) for student, _ in rows}
+    before = read(results.memory / SCORES, dict[str, LastScore])
+    lines = [] if before is None else list(changes(before, last_scores))
     notices.warnings += replace_sheet(results, CHANGES, csv_bytes(CHANGES_HEADER, lines))
     if lines:
         notices.news.append(f"Changed since the last run: {len(lines)}. See {CHANGES}.")
-    return standings
+    return last_scores
 
 
-def _has_grade(row: Row) -> bool:
+def _has_grade(row: StudentRow) -> bool:
     return bool(row.passed)
 
 
-def _summary(rows: Sequence[Row], ran_code: int, max_score: float, out: Path) -> Iterator[str]:
+def _summary(
+    rows: Sequence[StudentRow], ran_code: int, max_score: float, out: Path
+) -> Iterator[str]:
     scores = [row.score for row in rows if row.score is not None]
     flagged = sorted((row for row in rows if row.note), key=lambda row: row.score is not None)
     listed = rows if len(rows) <= MOST_LISTED else flagged[:MOST_LISTED]

@@ -43,7 +43,7 @@ _LOCK = re.compile(r'\{"format": \d+, "checksum"')
 
 
 @dataclass
-class Document:
+class OpenedFile:
     """A file, a member of an archive or a cell. One that ``is_closed`` could not be opened."""
 
     place: str
@@ -66,7 +66,7 @@ class Document:
         return numerals(self.text)
 
 
-def documents(place: str, content: bytes, seen: dict[bytes, str]) -> Iterator[Document]:
+def documents(place: str, content: bytes, seen: dict[bytes, str]) -> Iterator[OpenedFile]:
     """Yield all that a file holds, however it is packed, but for contents that were ``seen``.
 
     Each new content is added to those, with its place.
@@ -78,7 +78,7 @@ def documents(place: str, content: bytes, seen: dict[bytes, str]) -> Iterator[Do
         members = _members(place, content)
         opened = [] if members is not None else list(_opened(place, content))
     except (*_DAMAGED, zipfile.BadZipFile, tarfile.TarError):
-        members, opened = None, [Document(place, is_closed=True)]
+        members, opened = None, [OpenedFile(place, is_closed=True)]
     yield from opened
     for member_place, member in members or []:
         yield from documents(member_place, member, seen)
@@ -100,14 +100,14 @@ def _members(place: str, content: bytes) -> list[tuple[str, bytes]] | None:
     return None
 
 
-def _opened(place: str, content: bytes) -> Iterator[Document]:
+def _opened(place: str, content: bytes) -> Iterator[OpenedFile]:
     if content.startswith(b"%PDF"):
-        yield Document(place, _pdf_text(content))
+        yield OpenedFile(place, _pdf_text(content))
         return
     if content.startswith(b"\x93NUMPY"):
         with suppress(ValueError, TypeError):  # It holds objects or text, and is read as bytes.
             array = np.load(io.BytesIO(content)).astype(float, casting="same_kind")
-            yield Document(place, arrays=[array], is_data=True)
+            yield OpenedFile(place, arrays=[array], is_data=True)
             return
     # Without its zero bytes, code in UTF-16 or UTF-32 reads as it does in any other encoding.
     dense = content.replace(b"\0", b"")
@@ -116,21 +116,21 @@ def _opened(place: str, content: bytes) -> Iterator[Document]:
     if _PICTURE_OR_SOUND.match(content) and (b"\0" in content or not is_text):
         return
     if _DATA.match(content):
-        yield Document(place, text, is_data=True)
+        yield OpenedFile(place, text, is_data=True)
     elif is_text:
         yield from _texts(place, text.replace("\r\n", "\n"))
     else:
-        yield Document(place, is_closed=True)
+        yield OpenedFile(place, is_closed=True)
 
 
-def _texts(place: str, text: str) -> Iterator[Document]:
+def _texts(place: str, text: str) -> Iterator[OpenedFile]:
     if _PAGE.match(text):
         text = html.unescape(_TAG.sub("", re.sub(r"</(?:w:)?p>|<br ?/?>", "\n", text)))
     is_lock = bool(_LOCK.match(text))
     try:
         parsed = [json.loads(line) for line in text.splitlines()] if is_lock else json.loads(text)
     except (ValueError, RecursionError):
-        yield _plain(Document(place, text))
+        yield _plain(OpenedFile(place, text))
         return
     if isinstance(parsed, dict) and isinstance(parsed.get("cells"), list):
         cells = {f"{place}, cell {number}": cell for number, cell in enumerate(parsed["cells"], 1)}
@@ -141,7 +141,7 @@ def _texts(place: str, text: str) -> Iterator[Document]:
         yield document if is_lock else _plain(document)
 
 
-def _plain(document: Document) -> Document:
+def _plain(document: OpenedFile) -> OpenedFile:
     """Tell a table from code and prose: it has no statements, and numbers on most lines."""
     sample = document.text[:20_000]
     lines = [line for line in sample.splitlines() if line.strip()]
@@ -153,7 +153,7 @@ def _plain(document: Document) -> Document:
     return document
 
 
-def from_json(place: str, parsed: object) -> Document:
+def from_json(place: str, parsed: object) -> OpenedFile:
     """Undo JSON's escapes: each value gets a line, after its key. Lists of numbers are arrays."""
     lines: list[str] = []
     arrays: list[NDArray[np.float64]] = []
@@ -179,7 +179,7 @@ def from_json(place: str, parsed: object) -> Document:
             lines.append(f"{key}: {value}" if key and key != "source" else str(value))
 
     add("", parsed)
-    return Document(place, "\n".join(lines), arrays)
+    return OpenedFile(place, "\n".join(lines), arrays)
 
 
 def _pdf_text(content: bytes) -> str:

@@ -13,8 +13,8 @@ from grader.assignment.assignment import Assignment, staff_files
 from grader.assignment.case import Pool, encode
 from grader.assignment.folder import ARRAYS_FILE
 from grader.errors import UserError
-from grader.gate.documents import Document, documents, from_json
-from grader.gate.secrets import marked_files, secrets_of, solution_pieces
+from grader.gate.documents import OpenedFile, documents, from_json
+from grader.gate.secrets import Secret, marked_files, secrets_of, solution_pieces
 from grader.source.lab import Lab, is_marked
 from grader.source.markers import Cell, Role
 from grader.source.placeholders import starter_cells, stripped_prose
@@ -41,7 +41,7 @@ def leaks_in_assignment(assignment: Assignment) -> list[str]:
 def leaks_in(
     assignment: Assignment, outgoing: Mapping[str, bytes], *, ours: Collection[bytes] = ()
 ) -> list[str]:
-    """Search that part and these files, but for the contents that are the grader's own code."""
+    """Search the author's part and ``outgoing``. ``ours`` are the grader's own files, left out."""
     allowed, labs = assignment.spec.allow_in_kit, marked_files(assignment)
     # The author's own files come first, so that a leak is named where it can be mended.
     files = {place: path.read_bytes() for place, path in assignment.files.items()}
@@ -50,7 +50,7 @@ def leaks_in(
     searched = [document for lab in labs for document in _shown(lab, assignment)]
     own_tests = assignment.spec.own_tests
     for piece in own_tests.pieces if own_tests else []:
-        searched.append(Document(f"the public test {piece.test}", piece.public))
+        searched.append(OpenedFile(f"the public test {piece.test}", piece.public))
     for place, content in [*files.items(), *outgoing.items()]:
         searched += documents(place, content, seen)
     closed = {_outermost(each.place, files): each.place for each in searched if each.is_closed}
@@ -64,7 +64,7 @@ def leaks_in(
             + if_meant(outermost)
             for outermost, place in closed.items()
         ),
-        *_found(assignment, searched, files),
+        *_found(assignment, secrets_of(assignment), searched, files),
     ]
 
 
@@ -73,7 +73,7 @@ def leaks_in_feedback(assignment: Assignment) -> list[str]:
     searched = []
     for name, function in assignment.spec.functions.items():
         if not function.secret:
-            searched += [Document(f"{name}'s hint {h.name!r}", h.say) for h in function.hints]
+            searched += [OpenedFile(f"{name}'s hint {h.name!r}", h.say) for h in function.hints]
     # Reading every case takes a moment, which is worth it only if there is a value to look for.
     if any(function.secret for function in assignment.spec.functions.values()):
         for name, function in assignment.generated.spec.functions.items():
@@ -84,7 +84,8 @@ def leaks_in_feedback(assignment: Assignment) -> list[str]:
             stored = [encode((case.values, case.expected), pool) for case in cases]
             stored += [{"base64": text} for text in pool.values() if isinstance(text, str)]
             searched.append(from_json(f"a public case of {name}", stored))
-    return list(_found(assignment, searched, ())) if searched else []
+    secrets = secrets_of(assignment, whole_files=False) if searched else []
+    return list(_found(assignment, secrets, searched, ()))
 
 
 def if_meant(name: str) -> str:
@@ -93,10 +94,13 @@ def if_meant(name: str) -> str:
 
 
 def _found(
-    assignment: Assignment, searched: list[Document], files: Collection[str]
+    assignment: Assignment,
+    secrets: list[Secret],
+    searched: list[OpenedFile],
+    files: Collection[str],
 ) -> Iterator[str]:
     named = set()
-    for secret in secrets_of(assignment):
+    for secret in secrets:
         if secret.name in assignment.spec.allow_in_kit:
             continue
         place = next((each.place for each in searched if secret.is_in(each)), None)
@@ -127,12 +131,12 @@ def _outermost(place: str, files: Iterable[str]) -> str:
     return next((file for file in files if re.match(rf"{re.escape(file)}(/|,|$)", place)), "")
 
 
-def _shown(lab: Lab, assignment: Assignment) -> Iterator[Document]:
+def _shown(lab: Lab, assignment: Assignment) -> Iterator[OpenedFile]:
     for cell, text in starter_cells(lab, assignment.spec.functions):
-        yield Document(cell.label, text)
+        yield OpenedFile(cell.label, text)
     for cell in lab.cells:
         if cell.kind != "code":
-            yield Document(cell.label, stripped_prose(cell, ""))
+            yield OpenedFile(cell.label, stripped_prose(cell, ""))
 
 
 def _marked_among_files(assignment: Assignment) -> Iterator[str]:
@@ -147,10 +151,12 @@ def _marked_among_files(assignment: Assignment) -> Iterator[str]:
 
 
 def _for_grading_alone(assignment: Assignment, places: Mapping[bytes, str]) -> Iterator[str]:
-    """Name the copies of files that are secret as a whole: nothing in them shows that."""
+    """Name the copies of the files that are for grading alone, which only their bytes tell."""
     folder, own_tests = assignment.folder, assignment.spec.own_tests
     secret = staff_files(folder, own_tests.files if own_tests else [])
-    for path in {*secret.values(), *folder.glob(ARRAYS_FILE)} - set(assignment.files.values()):
+    for path in sorted(
+        {*secret.values(), *folder.glob(ARRAYS_FILE)} - {*assignment.files.values()}
+    ):
         place = places.get(path.read_bytes(), "")
         if path.stat().st_size and (file := _outermost(place, assignment.files)):
             yield f"{place} is a copy of {path.name}, which is for grading alone." + if_meant(file)

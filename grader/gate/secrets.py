@@ -16,13 +16,13 @@ from grader.assignment.modules import imported_names
 from grader.assignment.spec import python_names
 from grader.assignment.staleness import answer_files
 from grader.gate import likeness
-from grader.gate.documents import Document
+from grader.gate.documents import OpenedFile
 from grader.gate.likeness import is_telling, without_comments, wording
 from grader.source.lab import Definition, Lab, assigned_names, is_marked, last_line, top_level_nodes
 from grader.source.markers import SOLUTIONS, Cell, Role
 from grader.source.placeholders import runs_of
 
-# In backticks or in a sentence's own case, the words only speak of a marker.
+# In backticks or in lower case, these words are about a marker and are not one.
 MARKER = re.compile(
     r"(?<![`A-Z])(?:BEGIN|END) (?:SOLUTION|HIDDEN TESTS?|MARK SCHEME)(?![`A-Z])"
     r"|[^\s`][ \t]*# ?SOLUTION\b(?!`)"
@@ -31,7 +31,7 @@ MARKER = re.compile(
 _SHORTEST_SEED = 8
 _FIRST_ENTRIES = 6
 
-Sign = Callable[[Document], object]
+Sign = Callable[[OpenedFile], object]
 
 
 @dataclass(frozen=True)
@@ -42,12 +42,12 @@ class Secret:
     name: str
     signs: list[Sign]
 
-    def is_in(self, document: Document) -> bool:
+    def is_in(self, document: OpenedFile) -> bool:
         return any(sign(document) for sign in self.signs)
 
 
 @dataclass(frozen=True)
-class _Code:
+class _PlacedNode:
     """A statement, with the lines of the file or cell that it stands in."""
 
     node: ast.stmt
@@ -61,14 +61,17 @@ class _Code:
         return without_comments("\n".join(lines))
 
 
-def secrets_of(assignment: Assignment) -> list[Secret]:
-    """List them from the assignment's text and lock. None of its Python is run."""
+def secrets_of(assignment: Assignment, *, whole_files: bool = True) -> list[Secret]:
+    """List them from the assignment's text and lock. None of its Python is run.
+
+    There are hundreds of ``whole_files``, which are known only as copies, and so in no hint.
+    """
     _statements.cache_clear()
     return [
         *_answers(assignment),
         *_secret_variables(assignment),
         *_seeds_and_hidden_cases(assignment),
-        *_private_files(assignment),
+        *(_private_files(assignment) if whole_files else []),
         *_passages(assignment),
         Secret("text that is marked for the staff", "", [lambda each: MARKER.search(each.text)]),
     ]
@@ -102,20 +105,22 @@ def _answers(assignment: Assignment) -> Iterator[Secret]:
         yield Secret(f"the answer to {name}", name, signs)
 
 
-def _definition(assignment: Assignment, python_name: str) -> _Code | None:
+def _definition(assignment: Assignment, python_name: str) -> _PlacedNode | None:
     home, module, attribute = assignment.modules.resolve(python_name)
     path, lab = home.path(module), home.lab
     if lab and path == lab.path:
         passage = lab.definition(attribute)
         node = passage.statement.node if passage else None
         if passage and node and not isinstance(node, ast.ImportFrom):
-            return _Code(node, passage.statement.source.text.split("\n"))
+            return _PlacedNode(node, passage.statement.source.text.split("\n"))
+    elif path and (own := _last_binding([path], attribute)):
+        return own
     # The module may only pass on a function from one that it imports.
-    paths = [*sorted(home.files(module) - {path}), *filter(None, [path])]
+    paths = sorted(home.files(module))
     return _last_binding((each for each in paths if not lab or each != lab.path), attribute)
 
 
-def _last_binding(paths: Iterable[Path], name: str) -> _Code | None:
+def _last_binding(paths: Iterable[Path], name: str) -> _PlacedNode | None:
     found = None
     for code in (code for path in paths for code in _statements(path)):
         node = code.node
@@ -125,7 +130,7 @@ def _last_binding(paths: Iterable[Path], name: str) -> _Code | None:
 
 
 @cache
-def _statements(path: Path) -> list[_Code]:
+def _statements(path: Path) -> list[_PlacedNode]:
     text = decode_source(path.read_bytes())
     try:
         tree = ast.parse(text)
@@ -133,10 +138,10 @@ def _statements(path: Path) -> list[_Code]:
         # An alternative is written as students write. It is still known as a copy.
         return []
     lines = text.split("\n")
-    return [_Code(node, lines) for node in top_level_nodes(tree.body)]
+    return [_PlacedNode(node, lines) for node in top_level_nodes(tree.body)]
 
 
-def _signs_of_function(code: _Code) -> list[Sign]:
+def _signs_of_function(code: _PlacedNode) -> list[Sign]:
     node = code.node
     if not isinstance(node, Definition):
         return []
@@ -153,7 +158,7 @@ def _word_for_word(pieces: list[str]) -> Sign:
     words = {word for piece in wanted for word in piece.split()}
     can_tell = is_telling("\n".join(pieces))
 
-    def sign(document: Document) -> bool:
+    def sign(document: OpenedFile) -> bool:
         if not (can_tell and _has_all(document, words)):
             return False
         return any(all(piece in text for piece in wanted) for text in document.wordings)
@@ -162,7 +167,7 @@ def _word_for_word(pieces: list[str]) -> Sign:
 
 
 def _under_its_name(name: str, body: str) -> Sign:
-    """Even the shortest body is no chance under the ``def`` of its own name."""
+    """Find the body under the ``def`` of its own name, where even a short one is no chance."""
     pattern = rf" def {name}(?: (?!def )\S+){{0,400}}?{re.escape(wording(body))}"
     words = {name, *wording(body).split()}
     # Where a body does not end in `return`, any line after the starter's `def` could match it.
@@ -180,7 +185,7 @@ def _with_other_names(node: Definition, body: str) -> Sign:
     pattern = likeness.under_any_names(body, parameters | stored)
 
     def is_a_function_of_them(match: re.Match[str]) -> bool:
-        """A formula in x alone, with a matrix of its own, is not the task's function of both."""
+        """Whether the match takes the same arguments, and has not fixed one of them."""
         header = match.string[: match.start()].rpartition(" def ")[2].split()
         return all(match[name] in header for name in (parameters & words) - stored - inner)
 
@@ -195,7 +200,7 @@ def _with_other_names(node: Definition, body: str) -> Sign:
 
 
 def _defined_in_a_module(node: Definition, files: Collection[str]) -> Sign:
-    """However it is written there, it would answer for those who import it."""
+    """Find a function of this name and arity in a module, which students could just import."""
     header = re.compile(rf"(?m)^def {node.name}\(([^)]*)")
     commas = len(node.args.args) - 1 if isinstance(node, ast.FunctionDef) else -1
     return lambda each: (
@@ -212,7 +217,7 @@ def _on_a_line_of_its_own(statement: str) -> Sign:
     return lambda document: pattern.search(document.text)
 
 
-def _has_all(document: Document, words: Iterable[str]) -> bool:
+def _has_all(document: OpenedFile, words: Iterable[str]) -> bool:
     """A quick test, which spares most documents from being split into words."""
     return all(word in document.text for word in words)
 
@@ -248,7 +253,7 @@ def _secret_variables(assignment: Assignment) -> Iterator[Secret]:
                 yield Secret(f"{rule}, which judges the secret {name}", name, _signs_of_rule(code))
 
 
-def _signs_of_rule(code: _Code) -> list[Sign]:
+def _signs_of_rule(code: _PlacedNode) -> list[Sign]:
     whole = wording(code.text([code.node]))
     return [lambda each: _has_all(each, whole.split()) and any(whole in t for t in each.wordings)]
 
@@ -273,7 +278,7 @@ def _text_that_names_files(assignment: Assignment) -> str:
     return "\n".join([assignment.spec.introduction, *texts])
 
 
-def _shows_value(name: str, value: NDArray[np.float64], inputs: str, document: Document) -> bool:
+def _shows_value(name: str, value: NDArray[np.float64], inputs: str, document: OpenedFile) -> bool:
     # "Load the data" has the data for its answer, so a file that the task names is no leak.
     is_input = document.is_data and any(part in inputs for part in _file_names(document.place))
     for array in [] if is_input else document.arrays:
@@ -309,7 +314,7 @@ def _seeds_and_hidden_cases(assignment: Assignment) -> Iterator[Secret]:
     yield Secret("hidden cases", "", [_in_our_own_format(hidden)])
 
 
-def _has_word(word: str, document: Document) -> bool:
+def _has_word(word: str, document: OpenedFile) -> bool:
     return not document.is_data and bool(re.search(rf"\b{re.escape(word)}\b", document.text))
 
 
@@ -333,7 +338,7 @@ def _private_files(assignment: Assignment) -> Iterator[Secret]:
             yield Secret(f"a copy of {name}", name, [partial(_is_copy, words)])
 
 
-def _is_copy(words: list[str], document: Document) -> bool:
+def _is_copy(words: list[str], document: OpenedFile) -> bool:
     return document.text.split(maxsplit=len(words)) == words
 
 
@@ -343,7 +348,7 @@ def _passages(assignment: Assignment) -> Iterator[Secret]:
     pieces = assignment.spec.own_tests.pieces if assignment.spec.own_tests else []
     public = [cell.text(Role.GIVEN, Role.TEST) for cell in cells]
     public += [line for cell in cells for line in cell.template.values()]
-    shown = Document("", "\n".join([*public, *(piece.public for piece in pieces)]))
+    shown = OpenedFile("", "\n".join([*public, *(piece.public for piece in pieces)]))
     passages = [passage for cell in cells for passage in _marked_runs(cell)]
     # These may come from a notebook's metadata, or from files beside it.
     passages += [("the hidden test", piece.test, without_comments(piece.whole)) for piece in pieces]

@@ -10,7 +10,7 @@ from datetime import datetime
 from itertools import takewhile
 
 from grader.errors import UserError
-from grader.platforms.gradebook import Gradebook, Row, choose_column
+from grader.platforms.gradebook import Gradebook, GradebookRow, choose_column
 from grader.platforms.people import key
 from grader.platforms.spreadsheet import Table
 from grader.submission import limits
@@ -112,7 +112,7 @@ def read_gradebook(table: Table, asked: str | None, assignment_title: str) -> Gr
     for line in table.lines:
         cells, grade = line.cells, line.cells[column].strip()
         if login := cells[username].strip():
-            row = Row(
+            row = GradebookRow(
                 cells=cells,
                 name=line.joined(name_columns) or login,
                 id=login,

@@ -16,7 +16,7 @@ from functools import cache
 from msgspec.structs import replace
 
 from grader.errors import UserError
-from grader.platforms.gradebook import Gradebook, Row, choose_column
+from grader.platforms.gradebook import Gradebook, GradebookRow, choose_column
 from grader.platforms.people import key
 from grader.platforms.spreadsheet import Table
 from grader.submission.student import Entry, Member, Split, Upload
@@ -158,7 +158,7 @@ def read_gradebook(table: Table, asked: str | None, assignment_title: str) -> Gr
         # An export puts a # before each id, which is not part of it.
         own = [text for index in ids if (text := line.joined([index]).removeprefix("#"))]
         if own and line.joined(end):
-            row = Row(
+            row = GradebookRow(
                 cells=line.cells,
                 name=line.joined(name_columns) or own[-1],
                 id=own[0],

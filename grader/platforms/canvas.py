@@ -11,7 +11,7 @@ from dataclasses import replace
 from statistics import median
 
 from grader.errors import UserError
-from grader.platforms.gradebook import Gradebook, Lists, Match, Matches, Row, choose_column
+from grader.platforms.gradebook import Gradebook, GradebookRow, Lists, Match, Matches, choose_column
 from grader.platforms.people import id_key, key, same_letters
 from grader.platforms.spreadsheet import Table
 from grader.submission.student import Entry, Split, Student, Upload
@@ -147,7 +147,7 @@ class CanvasGradebook(Gradebook):
         older = {at for at in groups if students[at].attempt < newest[students[at].sent_as]}
         return [(at, _superseded(match) if at in older else match) for at, match in matches]
 
-    def _with_any_id(self, identifier: str) -> set[Row]:
+    def _with_any_id(self, identifier: str) -> set[GradebookRow]:
         return super()._with_any_id(identifier) | self._by_own_id.with_id(identifier)
 
     def _explain_unclaimed(
@@ -197,7 +197,7 @@ def read_gradebook(table: Table, asked: str | None, assignment_title: str) -> Gr
     column = choose_column(table, assignments, asked, assignment_title)
 
     rows = [
-        Row(
+        GradebookRow(
             cells=line.cells,
             name=line.joined(names),
             id=id_key(line.cells[id_column]),

@@ -8,7 +8,7 @@ from pathlib import Path
 from msgspec.structs import replace
 
 from grader.errors import UserError
-from grader.platforms import blackboard, brightspace, canvas, gradescope, moodle
+from grader.platforms import blackboard, brightspace, canvas, gradescope_export, moodle
 from grader.platforms.feedback import best_name
 from grader.platforms.gradebook import Gradebook
 from grader.platforms.people import folder_key, same_student, with_folders
@@ -29,7 +29,7 @@ from grader.submission.student import Entry, Member
 from grader.submission.tree import InArchive, Node, OnDisk, child_named, open_download
 
 # Canvas is asked after these, since its names are only words and numbers.
-_DISTINCTIVE = (gradescope, moodle, blackboard, brightspace)
+_DISTINCTIVE = (gradescope_export, moodle, blackboard, brightspace)
 # Canvas numbers the files of a whole institution.
 _LEAST_FILE_ID = 100
 

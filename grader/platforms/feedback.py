@@ -9,23 +9,23 @@ import json
 import re
 import zipfile
 from collections.abc import Callable, Iterable
-from html.parser import HTMLParser
 
+from grader.reports.report import StudentReport
+from grader.reports.text import report_text
 from grader.submission.student import Student
 
 _PAGE = "report.html"
-_UNSEEN = {"head", "style", "script", "svg", "figure", "nav"}
-_PARAGRAPHS = {"h1", "h2", "h3", "h4", "pre", "li", "section", "table", "details"}
-_LINES = {"p", "div", "br", "tr", "dt", "summary"}
-_UNDERLINES = {"h1": "=", "h2": "-"}
 
 
-def feedback_file(student: Student, report_html: str) -> tuple[str, bytes] | None:
+def feedback_file(
+    student: Student, report: StudentReport, page_of: Callable[[StudentReport], str]
+) -> tuple[str, bytes] | None:
     """Return the name and content, or None if no file of that name could show a report."""
     name = student.feedback_name or f"{student.folder}.html"
-    for ending, write in _KINDS.items():
+    for ending, pack in _KINDS.items():
         if re.search(ending, name, re.I):
-            return name, write(report_html)
+            is_text = pack in (_as_text, _as_script, _as_notebook)
+            return name, pack(report_text(report) if is_text else page_of(report))
     return None
 
 
@@ -39,18 +39,17 @@ def best_name(names: Iterable[str]) -> str:
     return candidates[0] if candidates else ""
 
 
-def _as_text(html: str) -> bytes:
-    return _text(html).encode()
+def _as_text(text: str) -> bytes:
+    return text.encode()
 
 
-def _as_script(html: str) -> bytes:
+def _as_script(text: str) -> bytes:
     lines = ["Your feedback, under the name of the file that you handed in.", ""]
-    lines += _text(html).splitlines()
+    lines += text.splitlines()
     return "".join(f"# {line}".rstrip() + "\n" for line in lines).encode()
 
 
-def _as_notebook(html: str) -> bytes:
-    text = _text(html)
+def _as_notebook(text: str) -> bytes:
     # A longer fence than any in the text keeps all of it from being read as Markdown.
     fence = "```" + max(re.findall("`+", text), key=len, default="")
     source = f"# Your feedback\n\n{fence}text\n{text}{fence}\n"
@@ -94,67 +93,3 @@ _KINDS: dict[str, Callable[[str], bytes]] = {
     # What a student typed into Canvas is no upload, and is the last resort.
     r"\.html$": str.encode,
 }
-
-
-def _text(html: str) -> str:
-    reader = _PageText()
-    # As in a browser, a line break at the very start of a listing does not count.
-    reader.feed(re.sub(r"(<pre[^>]*>)\n", r"\1", html))
-    return reader.text()
-
-
-class _PageText(HTMLParser):
-    """Collects what a reader sees of one of our own pages, whose tags are all closed."""
-
-    def __init__(self) -> None:
-        super().__init__()
-        self._lines = [""]
-        self._in_code = False
-        # The open tags of the kind that began something unseen.
-        self._unseen: list[str] = []
-
-    def text(self) -> str:
-        return "\n".join(line.rstrip() for line in self._lines).strip("\n") + "\n"
-
-    def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
-        if self._unseen:
-            if tag == self._unseen[0]:
-                self._unseen.append(tag)
-        elif tag in _UNSEEN or ("aria-hidden", "true") in attrs:
-            self._unseen.append(tag)
-        elif line := dict(attrs).get("data-line"):
-            self._lines[-1] += f"{line:>4}  "
-        elif tag in ("td", "dd"):
-            self._lines[-1] += "  "
-        else:
-            self._break_at(tag)
-            self._in_code = self._in_code or tag == "pre"
-
-    def handle_endtag(self, tag: str) -> None:
-        if self._unseen:
-            if tag == self._unseen[0]:
-                self._unseen.pop()
-            return
-        if tag in _UNDERLINES:
-            self._lines.append(_UNDERLINES[tag] * len(self._lines[-1].rstrip()))
-        if tag == "pre":
-            self._in_code = False
-        if tag != "dt":
-            self._break_at(tag)
-
-    def handle_data(self, data: str) -> None:
-        if self._unseen:
-            return
-        if self._in_code:
-            first, *rest = data.split("\n")
-            self._lines[-1] += first
-            self._lines += rest
-        else:
-            spaced = re.sub(r"\s+", " ", data)
-            self._lines[-1] += spaced if self._lines[-1].strip() else spaced.lstrip()
-
-    def _break_at(self, tag: str) -> None:
-        if tag in _LINES | _PARAGRAPHS and self._lines[-1]:
-            self._lines.append("")
-        if tag in _PARAGRAPHS and self._lines[-2:] != ["", ""]:
-            self._lines.append("")

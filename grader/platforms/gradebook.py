@@ -28,7 +28,7 @@ _MOST_WITHOUT_SCORE = 20
 
 
 @dataclass(frozen=True, eq=False)
-class Row:
+class GradebookRow:
     """One student's line in the gradebook."""
 
     cells: list[str]
@@ -48,7 +48,7 @@ class Match:
     """One author of a submission, and the rows that may be theirs."""
 
     author: str
-    rows: set[Row]
+    rows: set[GradebookRow]
     in_group: bool = False
     # The LMS's own id decided, so there is no other row that could be theirs.
     by_id: bool = False
@@ -81,7 +81,7 @@ class Gradebook:
     quoting: ClassVar[Literal[0, 1]] = csv.QUOTE_MINIMAL
 
     table: Table
-    rows: list[Row]
+    rows: list[GradebookRow]
     # The column to fill in, and its maximum as it is written.
     column: int
     maximum_text: str
@@ -187,18 +187,18 @@ class Gradebook:
         """Return why the LMS would not take this score, as the heading of a list."""
         return ""
 
-    def _rows_to_import(self, grades: Mapping[Row, str]) -> list[Row]:
+    def _rows_to_import(self, grades: Mapping[GradebookRow, str]) -> list[GradebookRow]:
         """Sent back as it was exported, any other row would undo a change made since."""
         return [row for row, grade in grades.items() if number(grade) != number(row.grade)]
 
     # Matching.
 
     @cached_property
-    def _by_own_id(self) -> Index[Row]:
+    def _by_own_id(self) -> Index[GradebookRow]:
         return Index((row, [], [row.id]) for row in self.rows)
 
     @cached_property
-    def _index(self) -> Index[Row]:
+    def _index(self) -> Index[GradebookRow]:
         return Index((row, [row.name], row.other_ids) for row in self.rows)
 
     def _matches(self, students: Sequence[Student]) -> Matches:
@@ -237,13 +237,13 @@ class Gradebook:
         rows = set() if student.id else self._with_any_id(name)
         return Match(label(name, student.id), rows or self._index.with_name(name))
 
-    def _with_any_id(self, identifier: str) -> set[Row]:
+    def _with_any_id(self, identifier: str) -> set[GradebookRow]:
         return self._index.with_id(identifier)
 
     # Writing.
 
     def _new_grade(
-        self, row: Row, score: float, max_score: float, overwrite: bool, lists: Lists
+        self, row: GradebookRow, score: float, max_score: float, overwrite: bool, lists: Lists
     ) -> str:
         """Return the text for a row's cell, or nothing if the cell must stay as it is."""
         name, old = label(row.name, row.id), row.grade
@@ -272,7 +272,7 @@ class Gradebook:
                 return found[1]
         return "," if self._separator == ";" else "."
 
-    def _sheet(self, grades: Mapping[Row, str]) -> bytes:
+    def _sheet(self, grades: Mapping[GradebookRow, str]) -> bytes:
         lines = [self.table.header, *self.lines_under_header]
         for row in self._rows_to_import(grades):
             cells = list(row.cells)
@@ -311,7 +311,7 @@ def _words(title: str) -> list[str]:
     return title.casefold().split()
 
 
-def _by_row(matches: Matches) -> dict[Row, Matches]:
+def _by_row(matches: Matches) -> dict[GradebookRow, Matches]:
     claims = defaultdict(list)
     for position, match in matches:
         for row in match.rows:
@@ -332,7 +332,7 @@ def _doubt(claims: Matches) -> str:
     return f"any could be {match.author}" if len(match.rows) > 1 else ""
 
 
-def _listed_as(row: Row) -> Member:
+def _listed_as(row: GradebookRow) -> Member:
     email = next((other.strip() for other in row.other_ids if "@" in other), "")
     return Member(row.name, row.id, email)
 

@@ -1,4 +1,4 @@
-"""Gradescope: its export of a class, and the run in its container.
+"""The program in Gradescope's container.
 
 ``python -m grader.platforms.gradescope ROOT`` grades the one submission there. The run may be
 killed at any moment, so results.json always says what holds if it ends now. Every function's
@@ -8,7 +8,6 @@ or the memory learns nothing from it.
 """
 
 import json
-import re
 import signal
 import sys
 import time
@@ -17,7 +16,6 @@ from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from datetime import datetime, timezone
 from pathlib import Path
-from typing import Any
 
 import msgspec
 from msgspec import Struct
@@ -31,17 +29,12 @@ from grader.errors import GraderFault, UserError
 from grader.judge.grade import Failure, FunctionResult, Grade, TestResult
 from grader.judge.judge import Judge
 from grader.judge.score import Adjustment, Timing, in_policy_zone, may_earn_points, score_of
-from grader.reports.record import Record
+from grader.reports.report import StudentReport
 from grader.reports.results_json import results_json
+from grader.reports.withholding import withheld
 from grader.sandbox.host import Sandbox
 from grader.source.program import Program
-from grader.submission import limits
 from grader.submission.answer import asked_by, read_path
-from grader.submission.student import Entry, Member, Split, Upload
-from grader.submission.tree import Node, reading
-
-_METADATA = "submission_metadata.yml"
-_HEADING = re.compile(r"""^["']?(submission_\d+)["']?: *$""", re.M)
 
 # The two copies of the assignment under source/.
 PUBLIC, WHOLE = "public", "whole"
@@ -49,69 +42,9 @@ UNFINISHED = Failure(
     "not graded, because the autograder stopped before it finished this function.",
     hint="If your code is slow or needs much memory, mend that. If not, tell your instructor.",
 )
-WRONG_VALUE = Failure("this is not the right value.")
-WITHHELD = Failure("a hidden case failed. It is not shown while late work can still earn points.")
+WRONG_VALUE = "this is not the right value."
+WITHHELD = "a hidden case failed. It is not shown while late work can still earn points."
 NO_DATES = Adjustment(0, "Gradescope gave no usable dates, so no late penalty was applied.")
-
-
-def split(children: list[Node]) -> Split:
-    nodes = {child.name: child for child in children}
-    metadata = nodes.pop(_METADATA, None)
-    if not metadata or metadata.kind != "file":
-        return [], children
-    with reading(_METADATA):
-        text = metadata.read(2 * limits.ALL_READ_BYTES).decode("utf-8-sig")
-    _, *sections = _HEADING.split(text.replace("\r\n", "\n"))
-    if not sections and any(name.startswith("submission_") for name in nodes):
-        raise UserError(f"{_METADATA} names no submission. Export the class again.")
-    pieces = [
-        _piece(name, _fields(name, section), nodes.pop(name, None))
-        for name, section in zip(sections[::2], sections[1::2], strict=True)
-    ]
-    return pieces, list(nodes.values())
-
-
-def _fields(name: str, section: str) -> dict[str, Any]:
-    """Parse only who and when. The rest is every earlier result, and is not always valid YAML."""
-    import yaml
-
-    first = re.search(r"^ +(?=[^\s#])", section, re.M)
-    indent = first[0] if first else ""
-    wanted = rf"^{indent}:?(?:submitters|created_at):.*(?:\n(?:{indent}[- ].*| *$))*"
-    text = "\n".join(re.findall(wanted, section, re.M))
-    try:
-        # The base loader keeps an id such as 0071 as text.
-        fields = _plain_keys(yaml.load(text, getattr(yaml, "CBaseLoader", yaml.BaseLoader)) or {})
-        fields["submitters"] = [_plain_keys(person) for person in fields.get("submitters") or ()]
-        fields["created_at"] = yaml.safe_load(fields.get("created_at", ""))
-    except (yaml.YAMLError, AttributeError, ValueError):
-        raise UserError(f"{_METADATA} is damaged at {name}. Export the class again.") from None
-    return fields
-
-
-def _plain_keys(mapping: dict[str, Any]) -> dict[str, Any]:
-    return {key.lstrip(":"): value for key, value in mapping.items()}
-
-
-def _piece(name: str, fields: dict[str, Any], folder: Node | None) -> Entry:
-    members = tuple(
-        Member(*(str(person.get(key, "")) for key in ("name", "sid", "email")))
-        for person in fields["submitters"]
-    )
-    time = fields["created_at"] if isinstance(fields["created_at"], datetime) else None
-    if time and not time.tzinfo:
-        time = time.replace(tzinfo=timezone.utc)
-    # Only an id or an address shows that two submissions are one person's and not namesakes'.
-    is_identified = members and all(member.id or member.email for member in members)
-    ids = " & ".join(member.id for member in members if member.id)
-    return Entry(
-        " & ".join(member.name or member.email for member in members) or name,
-        ids if is_identified else name,
-        platform="gradescope",
-        members=members,
-        submitted_at=time,
-        uploads=(Upload(name, folder),) if folder else (),
-    )
 
 
 class _Dates(Struct):
@@ -158,7 +91,7 @@ def _timing(metadata: _SubmissionMetadata | None, policy: Late) -> Timing | None
     return Timing(metadata.created_at, max(deadlines, default=None))
 
 
-class Results:
+class ResultsFile:
     """results.json, written again whenever more is known."""
 
     def __init__(self, root: Path, assignment: Assignment) -> None:
@@ -169,7 +102,7 @@ class Results:
 
     def refuse(self, status: str, reason: str) -> None:
         """Say why there is no grade. Gradescope has no empty score, so it shows 0."""
-        self._write(Record("", status, reason=reason, score=0.0))
+        self._write(StudentReport("", status, reason=reason, score=0.0))
 
     def add_public(self, grade: Grade) -> None:
         """Show one function's public results. Its points wait for the hidden cases."""
@@ -182,17 +115,18 @@ class Results:
         """Award one function's points, leaving what the student sees at once as it is."""
         (function,) = grade.functions
         shown = next(each for each in self._grade.functions if each.name == function.name)
-        hidden = [test.failure for test in function.tests]
-        credit, spec = function.credit, self._spec
+        # A public case that failed only in this round is news to the student, like a hidden one.
+        tests = [replace(test, hidden=test.failure) for test in function.tests]
+        function, spec = replace(function, tests=tests), self._spec
         if spec.functions[function.name].secret and spec.visibility == "visible":
             # Students may submit again, and would only have to copy the expected value.
-            hidden = [_reworded(failure, WRONG_VALUE) for failure in hidden]
-            credit = credit and replace(credit, reason="This earns part of the points.")
+            function = withheld(function, WRONG_VALUE)
         elif spec.visibility == "after_published" and self._is_open_to_late_work():
             # Grades may be published before late work is in. Gradescope itself waits for that
             # only under after_due_date.
-            hidden = [_reworded(failure, WITHHELD) for failure in hidden]
-        self._put(replace(shown, fault=function.fault, credit=credit), hidden)
+            function = withheld(function, WITHHELD)
+        hidden = [test.hidden for test in function.tests]
+        self._put(replace(shown, fault=function.fault, credit=function.credit), hidden)
 
     def _is_open_to_late_work(self) -> bool:
         policy = self._spec.late
@@ -207,7 +141,7 @@ class Results:
             score = replace(score, adjustments=[*score.adjustments, NO_DATES])
         # Gradescope has no empty score, so a function that is left open counts as 0.
         score = replace(score, total=score.subtotal)
-        self._write(Record("", grade=self._grade).scored(score))
+        self._write(StudentReport("", grade=self._grade).scored(score))
 
     def _put(self, shown: FunctionResult, hidden: list[Failure | None]) -> None:
         tests = [
@@ -221,15 +155,15 @@ class Results:
         self._grade = replace(self._grade, functions=functions)
         self.save()
 
-    def _write(self, record: Record) -> None:
-        text = json.dumps(results_json(record, self._spec), indent=1, allow_nan=False)
+    def _write(self, report: StudentReport) -> None:
+        text = json.dumps(results_json(report, self._spec), indent=1, allow_nan=False)
         write_atomically(self._root / "results" / "results.json", text.encode())
 
 
 def grade_submission(root: Path) -> None:
     """Grade ``root/submission`` with ``root/source``, and write ``root/results``."""
     public = load_assignment(root / "source" / PUBLIC)
-    spec, results = public.spec, Results(root, public)
+    spec, results = public.spec, ResultsFile(root, public)
     results.save()
     submission = read_path(root / "submission", asked_by(public))
     if submission.program is None:
@@ -284,13 +218,6 @@ def _left_to_the_kit(failure: Failure | None) -> Failure | None:
         return failure
     where = f"{failure.case_id} is too large to print. In your kit, pytest saves it as a script."
     return replace(failure, details=[*failure.details, ("Case", where)], example="", script="")
-
-
-def _reworded(failure: Failure | None, words: Failure) -> Failure | None:
-    """Keep nothing of a failure but the points that it leaves."""
-    if failure is None:
-        return None
-    return replace(words, earned=failure.earned)
 
 
 def _printed_whole(failure: Failure | None) -> Failure | None:

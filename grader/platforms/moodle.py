@@ -15,7 +15,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from grader.errors import UserError
-from grader.platforms.gradebook import Gradebook, Match, Row
+from grader.platforms.gradebook import Gradebook, GradebookRow, Match
 from grader.platforms.people import garbled, key, label, words
 from grader.platforms.spreadsheet import Table, number
 from grader.submission.student import Entry, Split, Student, Upload
@@ -81,9 +81,9 @@ class Worksheet(Gradebook):
         return [Match(author, {row for row in rows if _resembles(student, row)})]
 
     @cached_property
-    def _teams(self) -> dict[str, dict[str, list[Row]]]:
+    def _teams(self) -> dict[str, dict[str, list[GradebookRow]]]:
         """By their name in a download, the teams that have it, each with its members."""
-        teams: dict[str, dict[str, list[Row]]] = defaultdict(lambda: defaultdict(list))
+        teams: dict[str, dict[str, list[GradebookRow]]] = defaultdict(lambda: defaultdict(list))
         for row in self.rows:
             for team in {row.cells[index].strip() for index in self.team_columns} - {""}:
                 for name in _in_downloads(team):
@@ -93,7 +93,7 @@ class Worksheet(Gradebook):
     def _objection(self, score: float, max_score: float) -> str:
         return "Above the maximum, which Moodle would skip" if score > max_score else ""
 
-    def _rows_to_import(self, grades: Mapping[Row, str]) -> list[Row]:
+    def _rows_to_import(self, grades: Mapping[GradebookRow, str]) -> list[GradebookRow]:
         """Moodle skips blank grades and those changed since the download, so all can go back."""
         return self.rows
 
@@ -107,7 +107,7 @@ def _in_downloads(team: str) -> set[str]:
     return names.union({team}, *map(garbled, names))
 
 
-def _resembles(student: Student, row: Row) -> bool:
+def _resembles(student: Student, row: GradebookRow) -> bool:
     """Sites order and add to a name's parts, and blind marking puts "Participant" for it."""
     shared = set(words(row.name)) & set(words(student.sent_as))
     return (
@@ -151,7 +151,7 @@ def read_gradebook(table: Table, asked: str | None, assignment_title: str) -> Gr
         if maximum is None or maximum != number(maximum_text):
             raise table.error(line, f'"{cells[maximum_column]}" is not the maximum in points.')
         is_locked = any(key(cells[index]) in _NO_KEYS for index in layout.changeable)
-        row = Row(
+        row = GradebookRow(
             cells=cells,
             name=line.joined(layout.names) or cells[id_column].strip(),
             id=identifier[1],

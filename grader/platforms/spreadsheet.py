@@ -1,4 +1,4 @@
-"""Read an instructor's sheet however a spreadsheet saved it, and its numbers and times."""
+"""Read a sheet however a spreadsheet saved it, with its numbers and times, and write one."""
 
 import codecs
 import csv
@@ -7,15 +7,21 @@ import re
 import unicodedata
 import warnings
 import zipfile
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import date, datetime, time, timezone
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from grader.errors import UserError
 from grader.platforms.people import key
+from grader.reports.text import points, printable
+
+if TYPE_CHECKING:
+    from openpyxl.cell.cell import Cell, MergedCell
+
+SheetCell = str | float | None
 
 MOST_BYTES = 20_000_000
 MOST_LINES_ABOVE_HEADER = 20
@@ -49,7 +55,7 @@ EXAMPLE = "Write it like 2030-03-15 23:59, or with a zone, 2030-03-15 23:59 -05:
 
 
 @dataclass(frozen=True)
-class Line:
+class TableLine:
     """A row that is not empty, as wide as the header."""
 
     number: int
@@ -65,7 +71,7 @@ class Line:
 class Table:
     path: Path
     header: list[str]
-    lines: list[Line]
+    lines: list[TableLine]
     delimiter: str = ","
     # Whether it began with the mark that tells Excel that it is Unicode.
     has_bom: bool = False
@@ -79,7 +85,7 @@ class Table:
         """Find those of these titles that the table has."""
         return [index for index in map(self.column, titles) if index is not None]
 
-    def error(self, line: Line, problem: str) -> UserError:
+    def error(self, line: TableLine, problem: str) -> UserError:
         return UserError(f"{self.path}, line {line.number}: {problem}")
 
 
@@ -104,6 +110,8 @@ def read_table(path: Path, is_header: HeaderTest, expected: str) -> Table:
 
 def _in_text(path: Path, content: bytes, is_header: HeaderTest) -> Table | None:
     text, has_bom = _decoded(path, content)
+    # Before Python 3.11, the csv module stops at a NUL. A spreadsheet does not show one.
+    text = text.replace("\0", "")
     csv.field_size_limit(MOST_BYTES)
     for delimiter in DELIMITERS:
         lines, damage = _split(text, delimiter)
@@ -140,7 +148,7 @@ def _in_workbook(path: Path, is_header: HeaderTest) -> Table | None:
     return next(iter(tables.values()), None)
 
 
-def _worksheets(path: Path) -> dict[str, list[Line]]:
+def _worksheets(path: Path) -> dict[str, list[TableLine]]:
     import openpyxl
 
     sheets = {}
@@ -154,7 +162,7 @@ def _worksheets(path: Path) -> dict[str, list[Line]]:
                 # Other programs than Excel state a sheet's size wrongly.
                 sheet.reset_dimensions()
                 rows = ([_cell_text(cell) for cell in row] for row in sheet.iter_rows())
-                lines = (Line(number, cells) for number, cells in enumerate(rows, 1))
+                lines = (TableLine(number, cells) for number, cells in enumerate(rows, 1))
                 sheets[sheet.title] = [line for line in lines if "".join(line.cells).strip()]
     except UserError:
         raise
@@ -164,7 +172,7 @@ def _worksheets(path: Path) -> dict[str, list[Line]]:
     return sheets
 
 
-def _cell_text(cell: Any) -> str:
+def _cell_text(cell: "Cell | MergedCell") -> str:
     """Write a workbook's value as text that has only one reading."""
     from openpyxl.styles.numbers import is_datetime
 
@@ -182,7 +190,7 @@ def _cell_text(cell: Any) -> str:
     return f"{text}0" if THOUSANDS_OR_DECIMALS.fullmatch(text) else text
 
 
-def _under_header(path: Path, lines: list[Line], is_header: HeaderTest) -> Table | None:
+def _under_header(path: Path, lines: list[TableLine], is_header: HeaderTest) -> Table | None:
     for start, header in enumerate(lines[:MOST_LINES_ABOVE_HEADER]):
         body = lines[start + 1 :]
         if is_header(header.cells, body[0].cells if body else []):
@@ -190,14 +198,14 @@ def _under_header(path: Path, lines: list[Line], is_header: HeaderTest) -> Table
     return None
 
 
-def _split(text: str, delimiter: str) -> tuple[list[Line], int | None]:
+def _split(text: str, delimiter: str) -> tuple[list[TableLine], int | None]:
     """Return the rows that hold something, and the line at which reading had to stop."""
     reader = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, strict=True)
     lines, number = [], 1
     try:
         for cells in reader:
             if any(cell.strip() for cell in cells):
-                lines.append(Line(number, cells))
+                lines.append(TableLine(number, cells))
             number = reader.line_num + 1
     except csv.Error:
         return lines, number
@@ -214,7 +222,7 @@ def _aligned(table: Table) -> Table:
             raise table.error(
                 line, f'a cell has no column. Quote text that holds a "{table.delimiter}".'
             )
-        lines.append(Line(line.number, (line.cells + [""] * kept.stop)[kept]))
+        lines.append(TableLine(line.number, (line.cells + [""] * kept.stop)[kept]))
     return replace(table, header=table.header[kept], lines=lines)
 
 
@@ -227,6 +235,14 @@ def number(text: str) -> float | None:
         return None
     *whole, decimals = re.split("[.,]", text)
     return float(f"{''.join(whole)}.{decimals}" if whole else decimals)
+
+
+def required_number(text: str) -> float:
+    """Do as ``number`` does, but raise ValueError, saying why, for anything else."""
+    value = number(text)
+    if value is None:
+        raise ValueError(f'"{text.strip()}" is not a clear number. Write it like 2.5 or -10.')
+    return value
 
 
 def parse_time(text: str) -> datetime:
@@ -263,3 +279,28 @@ def _time(clock: re.Match[str]) -> time:
 def as_text(text: str) -> str:
     """Keep a spreadsheet from running text as a formula."""
     return f"'{text}" if text.lstrip().startswith(("=", "+", "-", "@")) else text
+
+
+def unguarded(cell: str) -> str:
+    """Remove the apostrophe that keeps a spreadsheet from running text as a formula."""
+    text = cell.strip().replace("\r\n", "\n")
+    bare = text.removeprefix("'")
+    return bare if as_text(bare) == text else text
+
+
+def csv_bytes(
+    header: Sequence[str],
+    rows: Iterable[Sequence[SheetCell]],
+    spell: Callable[[float], str] = points,
+) -> bytes:
+    def text_of(cell: SheetCell) -> str:
+        if cell is None:
+            return ""
+        return as_text(printable(cell)) if isinstance(cell, str) else spell(cell)
+
+    text = io.StringIO()
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows(map(text_of, row) for row in rows)
+    # Without the BOM, Excel garbles accents.
+    return text.getvalue().encode("utf-8-sig")

@@ -1,1 +1,1 @@
-"""Turn grades into text, results.json, spreadsheets and HTML."""
+"""Turn grades into text, results.json and HTML."""

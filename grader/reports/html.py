@@ -1,16 +1,22 @@
 """Grades as HTML that works offline, in which whatever a student wrote stays text."""
 
+import sys
+import zlib
 from collections.abc import Hashable, Iterator, Sequence
+from contextlib import suppress
 from functools import cache
+from importlib.util import cache_from_source
 from pathlib import Path
 from typing import NamedTuple
 
+import jinja2
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup, escape
 
 from grader.judge.grade import Definition, Failure, Grade, TestResult
 from grader.reports.plot import lay_out
-from grader.reports.record import Record
+from grader.reports.report import StudentReport
 from grader.reports.text import (
     points,
     printable,
@@ -22,6 +28,23 @@ from grader.reports.text import (
 from grader.source.program import Source
 
 TEMPLATES = Path(__file__).with_name("templates")
+
+
+class _CompiledTemplates(FileSystemBytecodeCache):
+    """Keeps them where Python keeps this module's own bytecode, if that can be written.
+
+    Compiling takes a quarter of a small run. A temporary folder is open to students' code.
+    """
+
+    def __init__(self) -> None:
+        # How a template compiles depends on Jinja's release, and on the settings in this file.
+        version = f"{jinja2.__version__}-{zlib.crc32(Path(__file__).read_bytes()):x}"
+        super().__init__(str(Path(cache_from_source(__file__)).parent), f"%s-{version}.jinja")
+
+    def dump_bytecode(self, bucket: Bucket) -> None:
+        if not sys.dont_write_bytecode:
+            with suppress(OSError):
+                super().dump_bytecode(bucket)
 
 
 class Templates:
@@ -37,6 +60,7 @@ class Templates:
             trim_blocks=True,
             lstrip_blocks=True,
             auto_reload=False,
+            bytecode_cache=_CompiledTemplates(),
         )
         self.asset = cache(self._read)
         self.environment.globals.update(asset=self.asset)
@@ -63,9 +87,9 @@ class Templates:
         return Markup(self._loader.get_source(self.environment, name)[0])
 
 
-def student_report(record: Record) -> str:
+def student_report(report: StudentReport) -> str:
     """Return a page that needs no other file. It shows any hidden failure that the grade holds."""
-    return _templates().render("student.html", record=record)
+    return _templates().render("student.html", report=report)
 
 
 def grade_fragment(grade: Grade) -> str:
@@ -78,17 +102,17 @@ def _templates() -> Templates:
     return Templates()
 
 
-class Outcome(NamedTuple):
+class ShownTest(NamedTuple):
     test: TestResult
     # The earlier test that failed in the same way, and has the full account.
     repeats: TestResult | None
 
 
-def _with_repeats(tests: Sequence[TestResult]) -> Iterator[Outcome]:
+def _with_repeats(tests: Sequence[TestResult]) -> Iterator[ShownTest]:
     first: dict[Hashable, TestResult] = {}
     for test in tests:
         earlier = first.setdefault(_symptom(test.failure), test) if test.failure else test
-        yield Outcome(test, None if earlier is test else earlier)
+        yield ShownTest(test, None if earlier is test else earlier)
 
 
 def _symptom(failure: Failure) -> Hashable:
@@ -96,8 +120,8 @@ def _symptom(failure: Failure) -> Hashable:
     if failure.mistake:
         return failure.mistake
     if failure.traceback:
-        # An exception's message can vary with the case, where its type and its line do not.
-        return failure.headline.partition(":")[0], failure.traceback[-1]
+        # An exception's message can vary with the case, where its line does not.
+        return failure.problem, failure.traceback[-1]
     return failure.headline
 
 

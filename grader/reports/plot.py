@@ -82,7 +82,7 @@ class Curve(NamedTuple):
     dots: str
 
 
-class Marked(NamedTuple):
+class PlacedMark(NamedTuple):
     """A ringed point, with its label on the ``side`` that has more room."""
 
     x: int
@@ -100,7 +100,7 @@ class Plot(NamedTuple):
     x_ticks: list[tuple[int, str]]
     y_ticks: list[tuple[int, str]]
     curves: list[Curve]
-    marks: list[Marked]
+    marks: list[PlacedMark]
     # (label, role, joined), each once.
     legend: list[tuple[str, str, bool]]
     top: int = _TOP
@@ -133,8 +133,8 @@ def lay_out(figure: Figure) -> Plot:
     )
 
 
-def _marked(points: list[tuple[str, list[float], list[float]]]) -> list[Marked]:
-    marks: list[Marked] = []
+def _marked(points: list[tuple[str, list[float], list[float]]]) -> list[PlacedMark]:
+    marks: list[PlacedMark] = []
     for label, xs, ys in points:
         x, y = round(xs[0]), round(ys[0])
         label_y = y - _LABEL_GAP if y > _TOP + 2 * _LINE_HEIGHT else y + _LINE_HEIGHT + 4
@@ -145,9 +145,9 @@ def _marked(points: list[tuple[str, list[float], list[float]]]) -> list[Marked]:
         ):
             label_y = marks[-1].label_y + (_LINE_HEIGHT if y < _HEIGHT / 2 else -_LINE_HEIGHT)
         if x < _WIDTH / 2:
-            marks.append(Marked(x, y, label, "right", x + 4, label_y))
+            marks.append(PlacedMark(x, y, label, "right", x + 4, label_y))
         else:
-            marks.append(Marked(x, y, label, "left", x - 4, label_y))
+            marks.append(PlacedMark(x, y, label, "left", x - 4, label_y))
     return marks
 
 

@@ -1,17 +1,16 @@
-"""A record in Gradescope's results.json format.
+"""A student's report in Gradescope's results.json format.
 
 Gradescope hides only whole entries, so each test has two: a visible one for its public cases,
 worth 0 of 0, and the scored one. Neither the visible entries nor the top-level output may depend
 on a hidden case, and so neither may depend on the score.
 """
 
-from typing import Any
-
 from grader.assignment.spec import Spec
 from grader.judge.grade import FunctionResult, TestResult, total
-from grader.judge.score import Mark
-from grader.reports.record import Record
-from grader.reports.text import failure_text, printable, why_these_points
+from grader.reports.report import StudentReport
+from grader.reports.text import failure_text, mark_text, printable, why_these_points
+
+JsonObject = dict[str, object]
 
 STILL_TO_COME = {
     "visible": "Each test has an entry for its public cases, and one for its points.",
@@ -21,26 +20,26 @@ STILL_TO_COME = {
 }
 
 
-def results_json(record: Record, spec: Spec) -> dict[str, Any]:
-    """The top-level score is the record's, so it is None where a person must decide."""
-    grade = record.grade
+def results_json(report: StudentReport, spec: Spec) -> JsonObject:
+    """Return the file's content. Its score is None where a person must still decide."""
+    grade = report.grade
     entries = []
     for number, function in enumerate(grade.functions if grade else [], 1):
         for part, test in enumerate(function.tests, 1):
             entries += _test_entries(function, test, f"{number}.{part}", spec.visibility)
         if function.credit:
             entries.append(_credit_entry(function, number, spec.visibility))
-    # On Gradescope a record has no marks, since questions are left to its own manual grading.
+    # On Gradescope a report has no marks, since questions are left to its own manual grading.
     entries += [
         {
             "name": mark.name,
             "score": mark.points,
             "max_score": mark.max_score,
-            "output": _mark_text(mark),
+            "output": mark_text(mark),
             "tags": ["question"],
             "visibility": spec.visibility,
         }
-        for mark in record.questions
+        for mark in report.questions
         if mark.points is not None
     ]
     entries += [
@@ -52,23 +51,23 @@ def results_json(record: Record, spec: Spec) -> dict[str, Any]:
             "tags": ["adjustment of the total"],
             "visibility": spec.visibility,
         }
-        for adjustment in record.adjustments
+        for adjustment in report.adjustments
     ]
     return {
-        "score": record.score,
-        "output": _overview(record, spec),
+        "score": report.score,
+        "output": _overview(report, spec),
         "output_format": "text",
         "test_output_format": "text",
         "test_name_format": "text",
         "stdout_visibility": "hidden",
-        "extra_data": {"status": record.status, "revision": grade.revision if grade else None},
+        "extra_data": {"status": report.status, "revision": grade.revision if grade else None},
         "tests": entries,
     }
 
 
 def _test_entries(
     result: FunctionResult, test: TestResult, number: str, visibility: str
-) -> list[dict[str, Any]]:
+) -> list[JsonObject]:
     function = result.name
     if test.public:
         public_output = failure_text(function, test.public)
@@ -115,14 +114,7 @@ def _test_entries(
     ]
 
 
-def _mark_text(mark: Mark) -> str:
-    lines = [item for item, _ in mark.items]
-    if mark.extra:
-        lines.append(f"The marker's own adjustment: {mark.extra:+g}")
-    return printable("\n".join([*lines, mark.comment]))
-
-
-def _credit_entry(function: FunctionResult, number: int, visibility: str) -> dict[str, Any]:
+def _credit_entry(function: FunctionResult, number: int, visibility: str) -> JsonObject:
     """The credit's points beyond the tests', so that the entries add up to the score."""
     return {
         "name": f"{function.name}: partial credit",
@@ -135,11 +127,11 @@ def _credit_entry(function: FunctionResult, number: int, visibility: str) -> dic
     }
 
 
-def _overview(record: Record, spec: Spec) -> str:
-    reasons = [adjustment.reason for adjustment in record.adjustments]
-    grade = record.grade
+def _overview(report: StudentReport, spec: Spec) -> str:
+    reasons = [adjustment.reason for adjustment in report.adjustments]
+    grade = report.grade
     if grade is None:
-        return "\n".join(map(printable, [f"Not graded. {record.reason}", *reasons]))
+        return "\n".join(map(printable, [f"Not graded. {report.reason}", *reasons]))
     tests = [test for function in grade.functions for test in function.tests]
     passed = sum(test.public is None for test in tests)
     lines = [

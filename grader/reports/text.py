@@ -5,8 +5,12 @@ import textwrap
 from pathlib import Path
 from typing import Literal
 
+from msgspec.structs import replace
+
 from grader.atomic import write_atomically
 from grader.judge.grade import Failure, FunctionResult, Grade, TestResult
+from grader.judge.score import Mark
+from grader.reports.report import StudentReport
 
 # Controls but for tab and newline, the marks that reorder text, and lone surrogates.
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
@@ -72,6 +76,50 @@ def score_table(grade: Grade) -> str:
     return printable("\n".join(lines))
 
 
+def report_text(report: StudentReport) -> str:
+    """Return a student's report for a file that cannot hold a page."""
+    grade = report.grade
+    paragraphs = [f"{report.student}: {_final_score(report)}", report.reason]
+    if grade:
+        paragraphs.append(score_table(grade))
+    paragraphs += [f"{each.points:+g}  {each.reason}" for each in report.adjustments]
+    for mark in report.questions:
+        given = "not marked yet" if mark.points is None else points(mark.points)
+        paragraphs.append(f"{mark.name}: {given} / {points(mark.max_score)}\n{mark_text(mark)}")
+    for function in grade.functions if grade else []:
+        paragraphs += _failures_text(function)
+    for source in report.code:
+        lines = enumerate(source.text.removesuffix("\n").split("\n"), 1)
+        paragraphs.append("\n".join([source.label, *(f"{n:>4}  {line}" for n, line in lines)]))
+    return printable("\n\n".join(each.rstrip() for each in paragraphs if each)) + "\n"
+
+
+def _final_score(report: StudentReport) -> str:
+    if report.provisional:
+        return "your score comes later"
+    if report.score is None:
+        return "not fully marked yet" if report.grade else "not graded"
+    return f"{points(report.score)} / {points(report.max_score or 0)}"
+
+
+def _failures_text(function: FunctionResult) -> list[str]:
+    if function.fault or not function.started:
+        return []
+    # No script comes with this text, so each example is printed however large it is.
+    return [
+        failure_text(f"{function.name}, {test.name}", replace(test.failure, script=""))
+        for test in function.tests
+        if test.failure and verdict(test) != "hidden"
+    ]
+
+
+def mark_text(mark: Mark) -> str:
+    lines = [item for item, _ in mark.items]
+    if mark.extra:
+        lines.append(f"The marker's own adjustment: {mark.extra:+g}")
+    return printable("\n".join([*lines, mark.comment]))
+
+
 def why_these_points(function: FunctionResult, *, public_only: bool) -> list[str]:
     """Return what, beside its tests, decides a function's points.
 
@@ -97,7 +145,7 @@ def why_these_points(function: FunctionResult, *, public_only: bool) -> list[str
 
 
 def why_not_started(function: FunctionResult) -> str:
-    """Return nothing unless the work seems to be there, under another name."""
+    """Say that the work seems to be there under another name, if it does."""
     failure = function.tests[0].failure
     return failure.headline if failure and failure.near_name and not function.started else ""
 

@@ -148,7 +148,7 @@ def test_a_zero_that_may_be_the_uploads_fault_is_flagged(course, answers):
             "last week.py": "def fibonacci(n):\n    return n\n",
             "no helper.py": "from util import root\n" + answers.one.replace("T**0.5", "root(T)"),
             "settled.py": "x = 1\n",
-            "twice.py": answers.wrong + answers.one.replace("return", "return return"),
+            "twice.py": answers.one + answers.one.replace("return", "return return"),
             "wrong.py": answers.wrong,
         }
     )
@@ -188,6 +188,7 @@ def test_somebody_who_sent_nothing_can_be_given_a_score(on_record):
         ("student,id,points\nBo Sample,02,2.5", "Bo Sample-02"),
         ("student,points\nBo Sample-02,2.5", "Bo Sample-02"),
         ("student,points\nCy & Di,2.5", "Cy & Di"),
+        ("student,points,note\nZoë Example,2.5,Pasted\0\n\0\0", "Zoë Example"),
     ],
 )
 def test_a_sheet_is_read_as_people_save_it(on_record, text, folder):

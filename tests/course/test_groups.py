@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from grader.course.marks import Conflict, Marking
+from grader.course.marking.marks import Conflict, Marking
 from grader.errors import UserError
 
 LATE = "late: {due: 2030-03-15T23:59:00-05:00, percent_a_day: 10}\n"
@@ -53,7 +53,7 @@ def test_groups_come_largest_first_and_leave_out_crashes(graded):
     assert [[row.student for row in each.members] for each in groups] == [
         *[["ada", "bo", "cy"], ["di"]]
     ]
-    assert (groups[0].tested, groups[0].failed_tests) == (4, ["far from zero"])
+    assert (groups[0].answer.tested, groups[0].answer.failed_tests) == (4, ["far from zero"])
 
 
 def test_a_decision_comes_before_lateness_lowers_nobody_and_can_be_overruled(course):

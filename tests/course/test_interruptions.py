@@ -12,7 +12,7 @@ import psutil
 import pytest
 
 from grader.course.jobs import Died, run_tasks
-from grader.course.record.results import Results
+from grader.course.record.folder import ResultsFolder
 
 
 def as_in_a_terminal():
@@ -106,7 +106,7 @@ def test_a_job_that_dies_costs_one_student_one_run(course, answers, start, endle
 
 def test_two_runs_into_one_folder_take_turns(course, answers, start):
     course.hand_in({"a.py": answers.one, "b.py": answers.one})
-    with Results(course.out).occupied(print):
+    with ResultsFolder(course.out).occupied(print):
         runs = [start(), start()]
         assert all("Waiting for another run" in run.stdout.readline() for run in runs)
     printed = "".join(run.communicate()[0] for run in runs)
@@ -129,7 +129,7 @@ def test_a_folder_that_cannot_be_written_stops_the_run_with_one_line(course, ans
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_every_task_gets_a_result_however_many_jobs_die():
     @contextmanager
-    def workshop():
+    def set_up_job():
         yield lambda task: os._exit(3) if task % 2 else task * 10
 
-    assert dict(run_tasks(workshop, 5, 2)) == {0: 0, 1: Died(3), 2: 20, 3: Died(3), 4: 40}
+    assert dict(run_tasks(set_up_job, 5, 2)) == {0: 0, 1: Died(3), 2: 20, 3: Died(3), 4: 40}

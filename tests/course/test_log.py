@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from grader.course.marks import Conflict, Doubt, Marking
+from grader.course.marking.marks import Conflict, Marking, NeedsConfirming
 from grader.errors import UserError
 
 MORE = """\
@@ -170,7 +170,7 @@ def test_a_decision_is_not_replaced_unseen_and_an_odd_time_is_queried(course):
         marking.rule("ada", "huber", "5", note="Fine", by="Uma")
     marking.rule("ada", "huber", "5", note="Fine", by="Uma", replaces=first.at)
     for column, time in (("due", "2030-03-14"), ("submitted", "2031-03-15")):
-        with pytest.raises(Doubt):
+        with pytest.raises(NeedsConfirming):
             marking.rule("bo", column, time, by="Tam")
         marking.rule("bo", column, time, by="Tam", sure=True)
     marking.publish()

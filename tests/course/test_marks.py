@@ -8,7 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from grader.course.marks import Conflict, Marking
+from grader.course.marking.marks import Conflict, Marking
 from grader.errors import UserError
 
 QUESTIONS = """\
@@ -74,10 +74,10 @@ def test_a_score_stays_empty_until_its_questions_are_marked(graded):
 
 def test_the_folder_alone_holds_what_a_marker_needs(graded):
     marking = Marking(graded.out)
-    assert "telescopes" in marking.record("ada").answers["proof"][0].text
+    assert "telescopes" in marking.report("ada").answers["proof"][0].text
     assert marking.writing("bo").documents == {"proof.pdf": b"%PDF-1.4"}
-    assert list(marking.record("cy").candidates) == ["first.py", "second.py"]
-    assert [turn.answered for turn in marking.queue("proof")] == [True, False, False]
+    assert list(marking.report("cy").candidates) == ["first.py", "second.py"]
+    assert [queued.answered for queued in marking.queue("proof")] == [True, False, False]
     assert "9c1e40bd" not in (graded.out / ".grader" / "class.json").read_text("utf-8")
     with pytest.raises(UserError, match="not a folder of results"):
         Marking(graded.submissions)
@@ -140,7 +140,7 @@ def test_a_mark_outlives_a_resubmission_and_is_flagged_if_its_answer_changed(cou
     def states_after(files):
         course.hand_in(files)
         course.run("grade", course.assignment, course.submissions, "--adjust", sheet)
-        return {turn.folder: turn.state for turn in marking.queue("proof")}
+        return {queued.folder: queued.state for queued in marking.queue("proof")}
 
     same_answer = {"ada.ipynb": notebook(week.huber, "The sum telescopes.")}
     assert states_after(same_answer)["ada"] == "marked"
@@ -178,7 +178,7 @@ def test_a_chosen_file_brings_its_own_answer_and_a_choice_is_never_ignored(cours
     sheet = course.sheet("student,file\ndi,V1.ipynb\ncy,third.py\n")
     course.run("grade", course.assignment, course.submissions, "--adjust", sheet)
     assert course.column("huber")["di"] == "10"
-    answer = Marking(course.out).record("di").answers["proof"]
+    answer = Marking(course.out).report("di").answers["proof"]
     assert [block.text for block in answer] == ["By induction."]
     assert "Choose first.py or second.py" in course.column("note")[CY]
 
@@ -197,14 +197,14 @@ def test_two_markers_lose_no_mark_and_overwrite_none_unseen(course):
 
     with ThreadPoolExecutor(4) as markers:
         list(markers.map(add_points, ["ada", "ada", "bo", "bo"]))
-    assert [turn.points for turn in Marking(course.out).queue("proof")] == [10, None, 10]
+    assert [queued.points for queued in Marking(course.out).queue("proof")] == [10, None, 10]
     with pytest.raises(Conflict, match="Tam has changed"):
         mark(Marking(course.out), "ada", points=1, by="Uma", replaces=None)
 
 
 MARKER = """
 import itertools, pathlib, sys
-from grader.course.marks import Marking
+from grader.course.marking.marks import Marking
 marking, seen = Marking(pathlib.Path(sys.argv[1])), None
 for number in itertools.count():
     mark = dict(points=1, comment=str(number), by="Tam", work="", replaces=seen)

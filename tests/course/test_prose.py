@@ -10,7 +10,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from grader.course.prose import Prose
+from grader.course.outputs.prose import Prose
 from grader.submission.writing import Block
 
 PIXEL = "data:image/png;base64,iVBORw0KGgo="

@@ -1,6 +1,7 @@
 """The run in Gradescope's container, on a lab with staff files, a secret and a question."""
 
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -21,7 +22,9 @@ functions:
     signature: "(x: float) -> float"
     prompt: Multiply x by the number in data/scale.txt.
     reference: reference:scaled
-    hints: [{name: added, say: Multiply., mistakes: [added], credit: 0.4}]
+    hints:
+      - {name: added, say: Multiply., mistakes: [added], credit: 0.4}
+      - {name: capped, say: Let it grow., mistakes: [capped], credit: 0.6}
     tests:
       - {name: any, points: 10, cases: [{x: 1.0}, {x: 2.0}], hidden_cases: [{x: 3.5}, {x: 4.5}]}
   inverse:
@@ -42,6 +45,8 @@ def scale():
         return float(file.read())
 """,
     "mistakes/scaled/added.py": "def scaled(x):\n    return 3 + x\n",
+    # Only the hidden cases show this one.
+    "mistakes/scaled/capped.py": "def scaled(x):\n    return 3 * min(x, 3)\n",
     "data/scale.txt": "3\n",
     # It divides by zero on an answer of 0, which its author did not foresee.
     "checks.py": "def is_inverse(result, x):\n    return abs(1 / result - x) < 1e-9\n",
@@ -138,8 +143,9 @@ def test_a_hidden_case_is_shown_only_once_no_work_can_earn_points(
     dates = {"due_date": "2020-03-01T00:00:00Z", "late_due_date": f"{closes}-03-05T00:00:00Z"}
     answer = RIGHT.replace("0.618034", "0.5").replace("scale() * x", "scale() * min(x, 3)")
     results, _ = submit(source, tmp_path, {"solution.py": answer}, assignment=dates)
-    assert results["score"] == 20
-    assert [words in json.dumps(results) for words in ("3.5", "0.618034")] == [is_shown] * 2
+    assert results["score"] == 26
+    for words in ("3.5", "0.618034", "capped"):
+        assert (words in json.dumps(results)) == is_shown
 
 
 def test_a_known_mistake_earns_its_credit_though_every_public_case_fails(source, tmp_path):
@@ -147,3 +153,21 @@ def test_a_known_mistake_earns_its_credit_though_every_public_case_fails(source,
     results, _ = submit(source, tmp_path, {"solution.py": answer})
     assert results["score"] == 29 == sum(test["score"] for test in results["tests"])
     assert "Multiply." in json.dumps(visible(results))
+
+
+def test_feedback_from_the_command_withholds_the_reason_for_credit_too(source, grader, tmp_path):
+    (tmp_path / "ada.py").write_text(RIGHT.replace("scale() * x", "scale() * min(x, 3)"))
+    lab = shutil.copytree(source.parent / "lab", tmp_path / "lab")
+
+    def feedback():
+        run = grader("grade", lab, tmp_path / "ada.py", "--out", tmp_path / "out")
+        assert run.returncode == 0, run.stderr
+        assert "capped" in (tmp_path / "out/students/ada/report.html").read_text("utf-8")
+        return zipfile.ZipFile(tmp_path / "out/feedback.zip").read("ada.html").decode()
+
+    # Beside a secret variable, not even the points are shown.
+    assert not re.search("capped|partial credit|6 / 10", feedback())
+    (lab / "assignment.yaml").write_text(LAB["assignment.yaml"].replace(", secret: true", ""))
+    assert grader("lock", lab).returncode == 0
+    page = feedback()
+    assert "6 / 10" in page and "capped" not in page

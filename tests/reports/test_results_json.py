@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from grader.assignment.spec import Late, Spec
 from grader.judge import grade
 from grader.judge.score import late_adjustment
-from grader.reports.record import Record
+from grader.reports.report import StudentReport
 from grader.reports.results_json import results_json
 
 LATE = Late(due=datetime(2030, 3, 15, tzinfo=timezone.utc), percent_a_day=10)
@@ -26,8 +26,8 @@ def results(hidden_failures, printed="", **credits):
         "Homework", "r1", [grade.FunctionResult("f", tests, **credits)], printed=printed
     )
     late = late_adjustment(LATE, whole.score, datetime(2030, 3, 16))
-    record = Record("Ada", grade=whole, adjustments=[late], score=whole.score + late.points)
-    return results_json(record, SPEC)
+    report = StudentReport("Ada", grade=whole, adjustments=[late], score=whole.score + late.points)
+    return results_json(report, SPEC)
 
 
 def seen_at_once(document):

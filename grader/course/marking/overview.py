@@ -6,12 +6,12 @@ from io import BytesIO
 from flask import g, request, send_file
 from werkzeug import Response
 
-from grader.course.attention import concerns
-from grader.course.groups import failure_groups
-from grader.course.marking.common import Route, Routes
-from grader.course.marking.failures import losing_points, undecided
-from grader.course.marking.turns import Claims, Marker, left
-from grader.course.marks import Marking
+from grader.course.marking.groups import losing_points, undecided
+from grader.course.marking.marks import Marking
+from grader.course.marking.queues import Claims, Marker, left
+from grader.course.marking.routes import Route, Routes
+from grader.course.outputs.attention import concerns
+from grader.course.outputs.groups import failure_groups
 
 
 class Overview(Routes):
@@ -43,7 +43,7 @@ class Overview(Routes):
             concerns=concerns(rows),
             groups=groups,
             groups_left=len(undecided(groups)),
-            progress={name: (len(left(turns)), len(turns)) for name, turns in queues.items()},
+            progress={name: (len(left(queue)), len(queue)) for name, queue in queues.items()},
             problems=list(self._problems),
         )
 

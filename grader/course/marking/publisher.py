@@ -8,7 +8,7 @@ import threading
 from pathlib import Path
 
 import grader
-from grader.course.marks import Marking
+from grader.course.marking.marks import Marking
 from grader.errors import UserError
 
 # Rewriting a large class's feedback takes a second or two, so it waits for a pause.

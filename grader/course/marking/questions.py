@@ -12,7 +12,10 @@ from markupsafe import Markup
 from msgspec.structs import replace
 from werkzeug import Response
 
-from grader.course.marking.common import (
+from grader.course.marking.marks import Marking, QueuedAnswer
+from grader.course.marking.pdfs import PdfPainter
+from grader.course.marking.queues import Claims, alias, following, in_order, left
+from grader.course.marking.routes import (
     GONE,
     Route,
     Routes,
@@ -23,11 +26,8 @@ from grader.course.marking.common import (
     version_seen,
     without_name,
 )
-from grader.course.marking.pdfs import PdfPainter
-from grader.course.marking.turns import Claims, alias, following, in_order, left
-from grader.course.marks import Marking, Turn
-from grader.course.pages import by_file
-from grader.course.prose import Prose, is_picture_file
+from grader.course.outputs.prose import Prose, is_picture_file
+from grader.course.outputs.rendering import by_file
 from grader.errors import UserError
 from grader.judge.grade import total
 from grader.judge.score import column_of
@@ -65,67 +65,73 @@ class QuestionRoutes(Routes):
 
     def answers(self, question: str) -> str:
         self._claims.release(g.marker)
-        turns = self._queue(question)
+        queue = self._queue(question)
         return self._page(
             "answers.html",
             question=question,
-            turns=turns,
-            left=len(left(turns)),
+            queue=queue,
+            left=len(left(queue)),
             others=self._claims.others(g.marker, question),
         )
 
     def next_answer(self, question: str) -> ResponseReturnValue:
-        turns = self._queue(question)
-        waiting = {turn.folder: turn for turn in _left_after(turns, request.args.get("after", ""))}
+        queue = self._queue(question)
+        waiting = {
+            queued.folder: queued for queued in _left_after(queue, request.args.get("after", ""))
+        }
         folder = self._claims.claim_first_free(g.marker, question, waiting)
         if folder is None:
             return redirect(url_for(".answers", question=question))
-        return self._answer_page(question, turns, waiting[folder])
+        return self._answer_page(question, queue, waiting[folder])
 
     def answer(self, question: str, student: str) -> str:
-        turns, turn = self._find(question, student)
-        self._claims.claim(g.marker, question, turn.folder)
-        return self._answer_page(question, turns, turn)
+        queue, queued = self._find(question, student)
+        self._claims.claim(g.marker, question, queued.folder)
+        return self._answer_page(question, queue, queued)
 
-    def _answer_page(self, question: str, turns: list[Turn], turn: Turn) -> str:
-        marking, folder = self._marking, turn.folder
+    def _answer_page(self, question: str, queue: list[QueuedAnswer], queued: QueuedAnswer) -> str:
+        marking, folder = self._marking, queued.folder
         # Read before the answer: should that change in between, the mark is flagged.
         work = marking.digest(folder, column_of(question))
-        record, writing = marking.record(folder), marking.writing(folder)
-        blocks = record.answers.get(question, [])
+        report, writing = marking.report(folder), marking.writing(folder)
+        blocks = report.answers.get(question, [])
         page = self._page(
             "answer.html",
             address=url_for(".answer", question=question, student=alias(folder)),
             question=question,
-            turns=turns,
-            turn=turn,
-            position=turns.index(turn),
-            left=len(left(turns)),
+            queue=queue,
+            queued=queued,
+            position=queue.index(queued),
+            left=len(left(queue)),
             other=self._claims.others(g.marker, question).get(folder),
-            blocks=_as_seen(blocks, turn),
-            answer=_drawn(blocks or writing.blocks, writing.blocks, turn, always_named=not blocks),
-            earlier=self._earlier_answer(question, turn),
+            blocks=_as_seen(blocks, queued),
+            answer=_drawn(
+                blocks or writing.blocks, writing.blocks, queued, always_named=not blocks
+            ),
+            earlier=self._earlier_answer(question, queued),
             has_photos=bool(_photos_beside(blocks, writing.blocks)),
             has_pdfs=bool(writing.documents),
-            has_code=bool(record.code),
+            has_code=bool(report.code),
             rubric=marking.rubric(question),
             ruling=marking.ruling(folder, column_of(question)),
             notice=self._without_effect(folder),
             comments=marking.comments(question)[:_MOST_COMMENTS],
             work=work,
         )
-        for upcoming in _left_after(turns, alias(folder))[:1]:
+        for upcoming in _left_after(queue, alias(folder))[:1]:
             self._background.submit(self._prepare, question, upcoming.folder)
         return page
 
-    def _earlier_answer(self, question: str, turn: Turn) -> _Earlier | None:
+    def _earlier_answer(self, question: str, queued: QueuedAnswer) -> _Earlier | None:
         """Return what the mark was about, if the answer has changed since."""
-        writing = self._marking.earlier(turn.folder, question) if turn.state == "changed" else None
+        writing = (
+            self._marking.earlier(queued.folder, question) if queued.state == "changed" else None
+        )
         if writing is None:
             return None
         blocks = find_answers(writing, self._marking.spec.questions).get(question, [])
         shown = [*blocks, *_photos_beside(blocks, writing.blocks)] if blocks else writing.blocks
-        drawn = _drawn(shown, writing.blocks, turn)
+        drawn = _drawn(shown, writing.blocks, queued)
         return _Earlier(drawn, has_pdfs=bool(writing.documents))
 
     def _without_effect(self, folder: str) -> str:
@@ -140,7 +146,7 @@ class QuestionRoutes(Routes):
     def _prepare(self, question: str, folder: str) -> None:
         """Draw the next answer's formulas and PDFs, which are kept, while this one is read."""
         writing = self._marking.writing(folder)
-        by_file(self._marking.record(folder).answers.get(question, []), writing.blocks)
+        by_file(self._marking.report(folder).answers.get(question, []), writing.blocks)
         for content in writing.documents.values():
             self._painter.paint(content)
 
@@ -162,15 +168,15 @@ class QuestionRoutes(Routes):
             work=form["work"],
             replaces=version_seen(),
         )
-        turns, turn = self._find(question, student)
+        queue, queued = self._find(question, student)
         return jsonify(
             version=version(self._marking.ruling(folder, column_of(question))),
             typed="" if typed is None else points(typed),
             rubric={item: points(worth) for item, worth in asked.rubric.items()},
             shows={
-                "points": "–" if turn.points is None else points(turn.points),
+                "points": "–" if queued.points is None else points(queued.points),
                 "saved": f"Saved by {g.marker.name}",
-                "left": len(left(turns)),
+                "left": len(left(queue)),
                 "notice": self._without_effect(folder),
             },
         )
@@ -194,21 +200,21 @@ class QuestionRoutes(Routes):
         return ""
 
     def whole(self, question: str, student: str) -> str:
-        turn = self._find(question, student)[1]
-        blocks = self._marking.writing(turn.folder).blocks
-        return _drawn(blocks, blocks, turn, always_named=True)
+        queued = self._find(question, student)[1]
+        blocks = self._marking.writing(queued.folder).blocks
+        return _drawn(blocks, blocks, queued, always_named=True)
 
     def code(self, question: str, student: str) -> str:
-        turn = self._find(question, student)[1]
-        sources = self._marking.record(turn.folder).code
-        code = [replace(s, text=without_name(s.text, turn.student, turn.id)) for s in sources]
+        queued = self._find(question, student)[1]
+        sources = self._marking.report(queued.folder).code
+        code = [replace(s, text=without_name(s.text, queued.student, queued.id)) for s in sources]
         return render("code.html", code=code)
 
     def photos(self, question: str, student: str) -> str:
-        turn = self._find(question, student)[1]
-        answer = self._marking.record(turn.folder).answers.get(question, [])
-        photos = _photos_beside(answer, self._marking.writing(turn.folder).blocks)
-        return _drawn(photos, [], turn, always_named=True)
+        queued = self._find(question, student)[1]
+        answer = self._marking.report(queued.folder).answers.get(question, [])
+        photos = _photos_beside(answer, self._marking.writing(queued.folder).blocks)
+        return _drawn(photos, [], queued, always_named=True)
 
     def pdfs(self, question: str, student: str) -> str:
         documents = self._documents(question, student)
@@ -239,21 +245,21 @@ class QuestionRoutes(Routes):
             return earlier.documents if earlier else {}
         return self._marking.writing(folder).documents
 
-    def _queue(self, question: str) -> list[Turn]:
+    def _queue(self, question: str) -> list[QueuedAnswer]:
         if question not in self._marking.spec.questions:
             abort(404, "The assignment has no such question now.")
         return in_order(self._marking.queue(question), g.marker)
 
-    def _find(self, question: str, student: str) -> tuple[list[Turn], Turn]:
-        turns = self._queue(question)
-        for turn in turns:
-            if alias(turn.folder) == student:
-                return turns, turn
+    def _find(self, question: str, student: str) -> tuple[list[QueuedAnswer], QueuedAnswer]:
+        queue = self._queue(question)
+        for queued in queue:
+            if alias(queued.folder) == student:
+                return queue, queued
         abort(404, GONE)
 
 
-def _left_after(turns: Sequence[Turn], student: str) -> list[Turn]:
-    return left(following({alias(turn.folder): turn for turn in turns}, student))
+def _left_after(queue: Sequence[QueuedAnswer], student: str) -> list[QueuedAnswer]:
+    return left(following({alias(queued.folder): queued for queued in queue}, student))
 
 
 def _photos_beside(answer: Sequence[Block], work: Sequence[Block]) -> list[Block]:
@@ -264,14 +270,18 @@ def _photos_beside(answer: Sequence[Block], work: Sequence[Block]) -> list[Block
 
 
 def _drawn(
-    blocks: Sequence[Block], work: Sequence[Block], turn: Turn, *, always_named: bool = False
+    blocks: Sequence[Block],
+    work: Sequence[Block],
+    queued: QueuedAnswer,
+    *,
+    always_named: bool = False,
 ) -> Markup:
-    files = by_file(_as_seen(blocks, turn), _as_seen(work, turn))
+    files = by_file(_as_seen(blocks, queued), _as_seen(work, queued))
     return Markup(render("files.html", files=files, named=always_named or len(files) > 1))
 
 
-def _as_seen(blocks: Sequence[Block], turn: Turn) -> list[Block]:
+def _as_seen(blocks: Sequence[Block], queued: QueuedAnswer) -> list[Block]:
     return [
-        b if b.kind == "image" else replace(b, text=without_name(b.text, turn.student, turn.id))
+        b if b.kind == "image" else replace(b, text=without_name(b.text, queued.student, queued.id))
         for b in blocks
     ]

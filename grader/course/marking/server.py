@@ -13,17 +13,17 @@ from flask import Blueprint, Flask, Response, abort, jsonify, request
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
-from grader.course.adjust import value_text
-from grader.course.marking.common import Routes, recognise_marker, version
-from grader.course.marking.failures import GroupRoutes
+from grader.course.marking.groups import GroupRoutes
+from grader.course.marking.marks import Conflict, Marking, NeedsConfirming
 from grader.course.marking.overview import Overview
 from grader.course.marking.pdfs import PdfPainter
 from grader.course.marking.publisher import Publisher
 from grader.course.marking.questions import QuestionRoutes
+from grader.course.marking.queues import Claims
+from grader.course.marking.routes import Routes, recognise_marker, version
 from grader.course.marking.students import StudentRoutes
-from grader.course.marking.turns import Claims
-from grader.course.marks import Conflict, Doubt, Marking
-from grader.course.pages import script_hash
+from grader.course.outputs.rendering import script_hash
+from grader.course.record.adjust_sheet import value_text
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.reports.text import printable
@@ -42,7 +42,7 @@ def serve(directory: Path, *, port: int, name: str | None) -> None:
     with closing(PdfPainter(private=directory)) as painter:
         publisher = Publisher(directory)
         claims, name = Claims(), name or getpass.getuser()
-        views = [
+        parts = [
             Overview(marking, claims, name, publisher.problems),
             GroupRoutes(marking, claims),
             QuestionRoutes(marking, claims, painter),
@@ -50,7 +50,7 @@ def serve(directory: Path, *, port: int, name: str | None) -> None:
         ]
         try:
             server = create_server(
-                _application(_routes(views, name), publisher, token),
+                _application(_routes(parts, name), publisher, token),
                 host=_LOOPBACK,
                 port=port,
                 threads=_THREADS,
@@ -73,10 +73,10 @@ def _exit(_signal: int, _frame: FrameType | None) -> None:
     sys.exit(0)
 
 
-def _routes(views: list[Routes], default_name: str) -> Blueprint:
+def _routes(parts: list[Routes], default_name: str) -> Blueprint:
     routes = Blueprint("marking", __name__)
     routes.before_request(lambda: recognise_marker(default_name))
-    for each in views:
+    for each in parts:
         for method, path, view in each.routes():
             routes.add_url_rule(path, view_func=view, methods=[method])
 
@@ -86,8 +86,8 @@ def _routes(views: list[Routes], default_name: str) -> Blueprint:
         fields, theirs = {"version": version(conflict.current)}, _described(conflict.current)
         return jsonify(problem=str(conflict), theirs=theirs, button="Keep mine", fields=fields), 409
 
-    @routes.errorhandler(Doubt)
-    def ask_again(doubt: Doubt) -> tuple[Response, int]:
+    @routes.errorhandler(NeedsConfirming)
+    def ask_again(doubt: NeedsConfirming) -> tuple[Response, int]:
         return jsonify(problem=str(doubt), button="Yes, I mean it", fields={"sure": "yes"}), 409
 
     return routes

@@ -2,11 +2,11 @@
 
 from flask import abort, g, request
 
-from grader.course.adjust import value_text
-from grader.course.attention import concerns
-from grader.course.marking.common import GONE, Route, Routes, version_seen
-from grader.course.marking.turns import alias
-from grader.course.rows import Row
+from grader.course.marking.queues import alias
+from grader.course.marking.routes import GONE, Route, Routes, version_seen
+from grader.course.outputs.attention import concerns
+from grader.course.outputs.student_row import StudentRow
+from grader.course.record.adjust_sheet import value_text
 from grader.errors import UserError
 from grader.judge.score import column_of, maxima
 
@@ -30,7 +30,7 @@ class StudentRoutes(Routes):
         return self._page(
             "decisions.html",
             row=row,
-            record=self._marking.record(row.folder),
+            report=self._marking.report(row.folder),
             concerns=concerns([row]),
             rulings=[r for r in self._marking.standing(row.folder) if r.column not in marks],
             seen={column: self._marking.ruling(row.folder, column) for column in columns},
@@ -77,6 +77,6 @@ class StudentRoutes(Routes):
         )
         return ""
 
-    def _row(self, student: str) -> Row:
+    def _row(self, student: str) -> StudentRow:
         rows = (row for row in self._marking.rows() if alias(row.folder) == student)
         return next(rows, None) or abort(404, GONE)

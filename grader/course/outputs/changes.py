@@ -2,26 +2,26 @@
 
 from collections.abc import Iterator, Mapping
 
-from grader.course.dossier import Dossier
-from grader.course.outputs.sheets import Cell
-from grader.course.record.results import Inputs, Standing, digest
-from grader.course.rows import GRADER_ERROR, UNMARKED
+from grader.course.outputs.dossier import Dossier
+from grader.course.outputs.student_row import GRADER_ERROR, UNMARKED
+from grader.course.record.folder import Inputs, LastScore, digest
 from grader.judge.grade import total
+from grader.platforms.spreadsheet import SheetCell
 from grader.reports.text import points
 
 CHANGES_HEADER = ["student", "id", "before", "after", "change", "status", "why"]
 
 
-def standing_of(dossier: Dossier) -> Standing:
-    record = dossier.record
-    functions = record.grade.functions if record.grade else []
+def last_score_of(dossier: Dossier) -> LastScore:
+    report = dossier.report
+    functions = report.grade.functions if report.grade else []
     by_hand = [r for r in dossier.rulings if r.column not in ("due", "days", "submitted")]
-    marks = [mark.points for mark in record.questions]
-    return Standing(
-        record.student,
-        record.id,
-        record.status,
-        record.score,
+    marks = [mark.points for mark in report.questions]
+    return LastScore(
+        report.student,
+        report.id,
+        report.status,
+        report.score,
         dossier.stored.inputs if dossier.stored else Inputs(),
         tested={function.name: function.score for function in functions},
         lateness=dossier.score.lateness,
@@ -29,7 +29,9 @@ def standing_of(dossier: Dossier) -> Standing:
     )
 
 
-def changes(before: Mapping[str, Standing], after: Mapping[str, Standing]) -> Iterator[list[Cell]]:
+def changes(
+    before: Mapping[str, LastScore], after: Mapping[str, LastScore]
+) -> Iterator[list[SheetCell]]:
     """Yield a line for each student whose score, status or points for code have moved."""
     for folder, new in after.items():
         old = before.get(folder)
@@ -46,7 +48,7 @@ def changes(before: Mapping[str, Standing], after: Mapping[str, Standing]) -> It
             yield [old.student, old.id, old.score, None, None, "absent", "no longer in the class"]
 
 
-def _moved(old: Standing, new: Standing) -> list[str]:
+def _moved(old: LastScore, new: LastScore) -> list[str]:
     before, after = old.tested or {}, new.tested or {}
     return [
         f"{name} from {points(before[name])} to {points(after[name])}"
@@ -55,7 +57,7 @@ def _moved(old: Standing, new: Standing) -> list[str]:
     ]
 
 
-def _why(old: Standing, new: Standing) -> str:
+def _why(old: LastScore, new: LastScore) -> str:
     if GRADER_ERROR in (old.status, new.status):
         return "the grader failed in one of the runs"
     inputs = [

@@ -1,25 +1,32 @@
-"""grades.csv, and how each of the class's spreadsheets is written."""
+"""The class's spreadsheets: grades.csv, the gradebook, and how any of them is replaced."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable
 from itertools import count
+
+from msgspec import Struct
 
 from grader.assignment.spec import Spec
 from grader.atomic import write_atomically
-from grader.course.record.results import Results
-from grader.course.rows import Row
-from grader.judge.grade import total
-from grader.judge.score import column_of, maxima
-from grader.platforms.spreadsheet import as_text
-from grader.reports.text import points, printable
+from grader.course.outputs.student_row import StudentRow
+from grader.course.record.folder import GRADEBOOK, Course, ResultsFolder
+from grader.errors import UserError
+from grader.judge.score import column_of, max_score_of, maxima
+from grader.platforms.download import read_gradebook
+from grader.platforms.gradebook import Gradebook
+from grader.platforms.spreadsheet import csv_bytes
 
-Cell = str | float | None
+
+class Notices(Struct):
+    """What to tell the instructor, in the terminal and in the class report."""
+
+    news: list[str] = []
+    warnings: list[str] = []
+    sent_nothing: list[str] = []
 
 
-def grades_csv(rows: Iterable[Row], spec: Spec) -> bytes:
+def grades_csv(rows: Iterable[StudentRow], spec: Spec) -> bytes:
     most = maxima(spec)
-    max_score = total(most.values())
+    max_score = max_score_of(spec)
     return csv_bytes(
         ["student", "id", "status", "score", "max_score", *map(column_of, most), "folder", "note"],
         (
@@ -33,7 +40,7 @@ def grades_csv(rows: Iterable[Row], spec: Spec) -> bytes:
     )
 
 
-def replace_sheet(results: Results, name: str, content: bytes) -> list[str]:
+def replace_sheet(results: ResultsFolder, name: str, content: bytes) -> list[str]:
     """Write a spreadsheet. If somebody edited the last one, move that aside and say so."""
     path, as_written = results.out / name, results.memory / name
     warnings = []
@@ -47,17 +54,19 @@ def replace_sheet(results: Results, name: str, content: bytes) -> list[str]:
     return warnings
 
 
-def csv_bytes(
-    header: Sequence[str], rows: Iterable[Sequence[Cell]], spell: Callable[[float], str] = points
-) -> bytes:
-    def text_of(cell: Cell) -> str:
-        if cell is None:
-            return ""
-        return as_text(printable(cell)) if isinstance(cell, str) else spell(cell)
-
-    text = io.StringIO()
-    writer = csv.writer(text)
-    writer.writerow(header)
-    writer.writerows(map(text_of, row) for row in rows)
-    # Without the BOM, Excel garbles accents.
-    return text.getvalue().encode("utf-8-sig")
+def kept_gradebook(results: ResultsFolder, course: Course, notices: Notices) -> Gradebook | None:
+    """Read the folder's copy of the last --gradebook, unless it no longer fits the assignment."""
+    choice = course.gradebook
+    if choice is None:
+        return None
+    try:
+        gradebook = read_gradebook(results.memory / choice.copy, choice.column, course.spec.title)
+        gradebook.check_maximum(max_score_of(course.spec), scale=choice.scale)
+    except UserError as error:
+        notices.warnings.append(f"The copy of {choice.name} is of no more use. {error}")
+        return None
+    notices.news.append(
+        f"{GRADEBOOK} follows {choice.name} as it was on {choice.given_on}. If grades have been "
+        "entered in the LMS since, export it again and give it to --gradebook."
+    )
+    return gradebook

@@ -6,7 +6,7 @@ from difflib import get_close_matches
 
 from msgspec.structs import replace
 
-from grader.course.adjust import SheetRow
+from grader.course.record.adjust_sheet import SheetRow
 from grader.course.record.log import DEADLINE, Subject, gives_points, slot_of, subject_of
 from grader.judge.score import Ruling
 from grader.platforms.people import Directory, id_key, key, with_folders

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
-from grader.course.record.results import Attempt, Results
+from grader.course.record.folder import ResultsFolder, StoredAttempt
 from grader.errors import UserError
 from grader.submission.answer import Submission, read_submission
 from grader.submission.files import File, module_name
@@ -25,7 +25,7 @@ _FIRST_REAL_YEAR = 2000
 Age = Literal["newer", "older", "dated earlier"]
 
 
-def age_of(arrival: Attempt, kept: Attempt, replaced: Sequence[Attempt]) -> Age:
+def age_of(arrival: StoredAttempt, kept: StoredAttempt, replaced: Sequence[StoredAttempt]) -> Age:
     """Compare other work with that on record, where the platform has not called it older."""
     if kept.student.is_older_than(arrival.student):
         return "newer"
@@ -43,7 +43,7 @@ def _is_thinned(arrival: Submission, kept: Submission) -> bool:
     return kept.status != "graded" and all(block in kept.writing.blocks for block in own)
 
 
-def is_same_work(one: Attempt, other: Attempt) -> bool:
+def is_same_work(one: StoredAttempt, other: StoredAttempt) -> bool:
     """Where the files are kept they decide, since the choice among them can change by itself."""
     if one.files and other.files:
         return (one.files, one.submission.writing) == (other.files, other.submission.writing)
@@ -71,7 +71,7 @@ def date_on_disk(entry: Entry, files: Sequence[File]) -> float:
 def refuse_namesakes(
     entries: Sequence[Entry],
     recorded: Sequence[Student],
-    results: Results,
+    results: ResultsFolder,
     source: str,
     asked: Asked,
 ) -> None:
@@ -106,21 +106,21 @@ def refuse_namesakes(
 
 
 def _has_only_a_name(entry: Entry, recorded: Student) -> bool:
-    """Each section may have its own gradebook, so only the same row in one shows who it is."""
+    """Whether nothing but its name says whose this is: no LMS, no id and no gradebook's row."""
     has_same_row = entry.listed_as is not None and entry.listed_as == recorded.listed_as
     return entry.platform == "plain" and not entry.id and not has_same_row
 
 
 def _may_not_be_a_name(
-    entry: Entry, kept: Attempt, source: str, asked: Asked, *, in_class: bool
+    entry: Entry, kept: StoredAttempt, source: str, asked: Asked, *, in_class: bool
 ) -> bool:
-    """A lone file goes to the student of its name, unless another lone file made that student."""
+    """Whether a lone file's name, such as solution.py or hw3.py, may be that of any student."""
     if module_name(entry.uploads[0].name).casefold() == module_name(asked.file).casefold():
         return in_class or kept.source != source
     return kept.named_by_file and in_class and kept.source != source
 
 
-def _is_new_work(entry: Entry, student: Student, results: Results, asked: Asked) -> bool:
+def _is_new_work(entry: Entry, student: Student, results: ResultsFolder, asked: Asked) -> bool:
     submission = read_submission(entry, asked)
     seen = filter(None, [results.attempt(student), *results.replaced(student)])
     return all(submission != each.submission for each in seen)

@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.course.adjust import WITHDRAW, GivenSheet, Sheet, value_text
+from grader.course.record.adjust_sheet import WITHDRAW, GivenSheet, Sheet, value_text
 from grader.course.record.log import Log, Subject, addressed, subject_of, who
 from grader.errors import UserError
 from grader.judge.score import Ruling
@@ -32,7 +32,7 @@ class Comparison(NamedTuple):
 
 
 def earlier_sheets(log: Log, students: Sequence[Student]) -> dict[str, GivenSheet]:
-    """Return each sheet as it was last given. Of one given in another folder, only entries tell."""
+    """Return each sheet as it was last given. One from another folder is rebuilt from entries."""
     sheets: dict[str, GivenSheet] = {}
     for entry in log.standing():
         if entry.sheet and entry.sheet not in log.given:
@@ -117,7 +117,7 @@ def _paired(
 
 
 def _is_changed(old: Ruling, new: Ruling) -> bool:
-    """A student has one value under most columns, but may have points for many reasons."""
+    """Whether ``new`` is an edit of ``old``. Under points, a student may have several rulings."""
     if old.column != "points":
         return True
     if old.number is None or new.number is None:
@@ -128,7 +128,7 @@ def _is_changed(old: Ruling, new: Ruling) -> bool:
 
 
 def _is_same_sheet_edited(comparison: Comparison) -> bool:
-    """A file in which other rows stand for most of the old ones may be reused, or overwritten."""
+    """Whether this is plainly an edit. If most rows are new, the file may have been reused."""
     remaining = len(comparison.kept) + len(comparison.changed)
     return not comparison.added or remaining > len(comparison.dropped)
 

@@ -14,19 +14,26 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.adjust import RULINGS, GivenSheet
 from grader.course.record import upgrade
-from grader.course.record.results import LOG, NEVER, Damaged, Results, Stored, version_of
+from grader.course.record.adjust_sheet import RULINGS, GivenSheet
+from grader.course.record.folder import (
+    LOG,
+    MARKS,
+    NEVER,
+    Damaged,
+    ResultsFolder,
+    StoredGrade,
+    version_of,
+)
 from grader.errors import UserError
-from grader.judge.score import Ruling, column_of, maxima
+from grader.judge.score import Ruling, column_of, maxima, rubric_of
 from grader.platforms.people import Directory, id_key, key
 from grader.submission.student import Student
 
-MARKS = "marks.csv"
 LOG_FORMAT = 2
 DEADLINE = "deadline"
 
-# Whose it is, what it decides, and which of several such.
+# What an entry is about: whom, which column, and a key if they can have several under it.
 Subject = tuple[str, str, str]
 
 
@@ -44,7 +51,7 @@ class Log:
     def __init__(self, entries: Iterable[Ruling], given: dict[str, GivenSheet]) -> None:
         self.entries: list[Ruling] = []
         self.given = given
-        # Where the last word on each subject stands: by student's folder, or "" for the rest.
+        # The position of the latest entry on each subject, by student's folder or "" for the rest.
         self._latest: dict[str, dict[Subject, int]] = {}
         for entry in entries:
             self.append(entry)
@@ -67,7 +74,7 @@ class Log:
             self._latest.get("", {}).pop(subject_of(replace(entry, student="")), None)
 
     def latest(self, like: Ruling) -> Ruling | None:
-        """Return the last word on this ruling's subject, which may be a withdrawal."""
+        """Return the latest entry on this ruling's subject, which may be a withdrawal."""
         position = self._latest.get(like.student, {}).get(subject_of(like))
         return None if position is None else self.entries[position]
 
@@ -76,21 +83,21 @@ class Log:
         latest = self.latest(like)
         return latest if latest and _counts(latest) else None
 
-    def last_words(self) -> list[Ruling]:
-        return [entry for folder in self._latest for entry in self._last_words_for(folder)]
+    def latest_entries(self) -> list[Ruling]:
+        return [entry for folder in self._latest for entry in self._latest_entries_for(folder)]
 
     def standing(self) -> list[Ruling]:
-        return list(filter(_counts, self.last_words()))
+        return list(filter(_counts, self.latest_entries()))
 
     def of(self, student: Student) -> list[Ruling]:
-        return list(filter(_counts, self._last_words_for(student.folder)))
+        return list(filter(_counts, self._latest_entries_for(student.folder)))
 
     def points_of(self, folder: str) -> list[Ruling]:
-        return [r for r in self._last_words_for(folder) if r.column == "points" and _counts(r)]
+        return [r for r in self._latest_entries_for(folder) if r.column == "points" and _counts(r)]
 
     def waiting(self) -> list[Ruling]:
         """Return the extensions of people who are not in the class yet."""
-        return [entry for entry in self._last_words_for("") if entry.person and _counts(entry)]
+        return [entry for entry in self._latest_entries_for("") if entry.person and _counts(entry)]
 
     def admit(self, students: Sequence[Student]) -> None:
         """Hand the rulings that were waiting to the students who have since joined the class."""
@@ -100,7 +107,7 @@ class Log:
                 if ruling.student:
                     self.append(ruling)
 
-    def tie(self, student: Student, stored: Stored | None, spec: Spec) -> None:
+    def tie(self, student: Student, stored: StoredGrade | None, spec: Spec) -> None:
         """Complete the entries that were made before the work that they are about was read."""
         for position in self._latest.get(student.folder, {}).values():
             entry = self.entries[position]
@@ -111,7 +118,7 @@ class Log:
 
     def applied_to(self, spec: Spec) -> Spec:
         """Return the assignment with its rubrics as markers have edited them."""
-        edits = [each for each in self._last_words_for("") if is_edit_in_force(each, spec)]
+        edits = [each for each in self._latest_entries_for("") if is_edit_in_force(each, spec)]
         questions = {}
         for name, question in spec.questions.items():
             own = (edit for edit in edits if edit.column == column_of(name))
@@ -119,7 +126,7 @@ class Log:
             questions[name] = replace(question, rubric=question.rubric | edited)
         return replace(spec, questions=questions)
 
-    def _last_words_for(self, folder: str) -> list[Ruling]:
+    def _latest_entries_for(self, folder: str) -> list[Ruling]:
         return [self.entries[position] for position in self._latest.get(folder, {}).values()]
 
 
@@ -127,19 +134,19 @@ class DamagedRulings(UserError):
     """Going on without them would change scores."""
 
 
-def read_log(results: Results) -> Log:
+def read_log(results: ResultsFolder) -> Log:
     """Return the log as it is now. Readers share it, so only ``editing`` may add to one."""
     return _read_once(results, version_of(results.memory / LOG))
 
 
 @lru_cache(maxsize=1)
-def _read_once(results: Results, version: tuple[int, ...]) -> Log:
+def _read_once(results: ResultsFolder, version: tuple[int, ...]) -> Log:
     with results.lock():
         return _read(results)
 
 
 @contextmanager
-def editing(results: Results, *, unless_damaged: bool = True) -> Iterator[Log]:
+def editing(results: ResultsFolder, *, unless_damaged: bool = True) -> Iterator[Log]:
     """Yield the log as it is now. If the block ends normally, what it added is on disk."""
     with results.lock():
         before: _File | None
@@ -156,7 +163,7 @@ def editing(results: Results, *, unless_damaged: bool = True) -> Iterator[Log]:
             results.write_twin(LOG, after)
 
 
-def _read(results: Results) -> Log:
+def _read(results: ResultsFolder) -> Log:
     try:
         file = results.read_twin(LOG, _File, newest=LOG_FORMAT) or _File(LOG_FORMAT)
         if file.format < LOG_FORMAT:
@@ -203,7 +210,7 @@ def now() -> datetime:
     return datetime.now(timezone.utc)
 
 
-def work_digest(column: str, stored: Stored | None, spec: Spec) -> str:
+def work_digest(column: str, stored: StoredGrade | None, spec: Spec) -> str:
     """Return the digest of the work, if any, that a student's ruling under this column is about."""
     if column in ("due", "days", "points"):
         return ""
@@ -228,8 +235,7 @@ def is_rubric_edit(ruling: Ruling) -> bool:
 
 def rubric_edit(edit: Ruling, spec: Spec) -> Ruling:
     """Tie an edit to the points that its item has in the YAML. A change there ends the edit."""
-    rubrics = {column_of(name): question.rubric for name, question in spec.questions.items()}
-    return replace(edit, work=str(rubrics.get(edit.column, {}).get(edit.items[0], "")))
+    return replace(edit, work=str(rubric_of(edit.column, spec).get(edit.items[0], "")))
 
 
 def is_edit_in_force(ruling: Ruling, spec: Spec) -> bool:
@@ -253,5 +259,5 @@ def unused(log: Log, spec: Spec) -> Iterator[str]:
 
 
 def _counts(entry: Ruling) -> bool:
-    """An empty entry from the marking page may hold a comment, which came before its mark."""
+    """Whether this is a ruling, or a marker's comment on an answer that has no points yet."""
     return not entry.is_empty or bool(entry.note and not entry.sheet)

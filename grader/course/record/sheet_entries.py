@@ -6,8 +6,8 @@ from itertools import count
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.adjust import WITHDRAW, GivenSheet, Sheet, points_keys, with_keys
 from grader.course.record.addressing import address, sent_nothing
+from grader.course.record.adjust_sheet import WITHDRAW, GivenSheet, Sheet, points_keys, with_keys
 from grader.course.record.corrections import (
     compare,
     corrected_by,
@@ -77,7 +77,7 @@ def _join(log: Log, saved: Sequence[Ruling]) -> Iterator[Ruling]:
 
 
 def _from_before_keys(entry: Ruling, log: Log) -> Ruling | None:
-    """Place points from a sheet that was saved when a student's later points replaced earlier."""
+    """Place points from a sheet that an earlier release saved, where only the latest counted."""
     own = [each for each in log.entries if (each.student, each.column) == (entry.student, "points")]
     if any(each.key == entry.key for each in own):
         return entry

@@ -14,19 +14,21 @@ from zipfile import BadZipFile, ZipFile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.course.adjust import GivenSheet, unguarded, with_keys
-from grader.course.record.results import (
+from grader.course.record.adjust_sheet import GivenSheet, with_keys
+from grader.course.record.folder import (
     EARLIER,
     LOG,
+    SCORES,
     STORED,
     Damaged,
-    Results,
-    Standing,
+    LastScore,
+    ResultsFolder,
     read,
     write,
 )
 from grader.errors import UserError
 from grader.judge.score import Ruling
+from grader.platforms.spreadsheet import unguarded
 from grader.submission.student import Student
 
 _SUBMITTED = re.compile(r"Submitted (\S+ \S+ \S+), due ")
@@ -74,7 +76,7 @@ class _Rulings(Struct):
     sheets: dict[str, list[_RuledRow]] = {}
 
 
-def rulings_as_entries(results: Results) -> tuple[list[Ruling], dict[str, GivenSheet]]:
+def rulings_as_entries(results: ResultsFolder) -> tuple[list[Ruling], dict[str, GivenSheet]]:
     """Return format 1's rulings and sheets as a log has them. Every copy gives the same."""
     old = results.read_twin(LOG, _Rulings)
     if old is None:
@@ -90,18 +92,18 @@ def _named(rows: list[_RuledRow]) -> list[Ruling]:
     )
 
 
-def is_old(results: Results) -> bool:
+def is_old(results: ResultsFolder) -> bool:
     return (results.memory / "written").exists()
 
 
-def old_students(results: Results) -> list[Student]:
+def old_students(results: ResultsFolder) -> list[Student]:
     """Return the students of the last run, but for any whose grade cannot be read."""
     names = _feedback_names(results)
     students = (_student(line, names, results) for line in _old_grades(results))
     return [student for student in students if results.stored(student)]
 
 
-def old_rulings(results: Results, *, unless_damaged: bool) -> list[Ruling]:
+def old_rulings(results: ResultsFolder, *, unless_damaged: bool) -> list[Ruling]:
     """Return those of the last --adjust sheet."""
     path = results.memory / "adjustments.json"
     sheet = read(path, _Adjustments)
@@ -112,14 +114,14 @@ def old_rulings(results: Results, *, unless_damaged: bool) -> list[Ruling]:
     return _named([_RuledRow(r.student, r.id, _rulings(r, sheet.name)) for r in sheet.rulings])
 
 
-def finish(results: Results) -> None:
+def finish(results: ResultsFolder) -> None:
     """Store what remains of the old files in today's form, once the class and rulings are saved."""
-    before = read(results.memory / "scores.json", dict[str, Standing]) or {}
-    standings = {}
+    before = read(results.memory / SCORES, dict[str, LastScore]) or {}
+    last_scores = {}
     for line in _old_grades(results):
         student = Student(line["student"], folder=line["folder"])
         if standing := before.get(f"id/{line['id']}") or before.get(student.folder):
-            standings[student.folder] = standing
+            last_scores[student.folder] = standing
         stored, folder = results.stored(student), results.folder(student)
         if stored and not stored.grade:
             write(folder / STORED, replace(stored, status=line["status"], reason=line["note"]))
@@ -127,12 +129,12 @@ def finish(results: Results) -> None:
             # It holds the only copy of the student's code.
             (folder / EARLIER).mkdir(exist_ok=True)
             (folder / "report.html").replace(folder / EARLIER / "report.html")
-    write(results.memory / "scores.json", standings)
+    write(results.memory / SCORES, last_scores)
     (results.memory / "written").unlink()
     (results.memory / "adjustments.json").unlink(missing_ok=True)
 
 
-def _old_grades(results: Results) -> list[dict[str, str]]:
+def _old_grades(results: ResultsFolder) -> list[dict[str, str]]:
     """Read the grader's own copy of grades.csv or, if that is damaged, the instructor's."""
     columns = ("student", "id", "status", "folder", "note")
     for folder in (results.memory, results.out):
@@ -146,7 +148,9 @@ def _old_grades(results: Results) -> list[dict[str, str]]:
     return []
 
 
-def _student(line: dict[str, str], feedback_names: dict[int, str], results: Results) -> Student:
+def _student(
+    line: dict[str, str], feedback_names: dict[int, str], results: ResultsFolder
+) -> Student:
     student = Student(line["student"], line["id"], line["folder"])
     name = ""
     with suppress(OSError):
@@ -168,7 +172,7 @@ def _student(line: dict[str, str], feedback_names: dict[int, str], results: Resu
     return replace(student, submitted_at=_late_time(student, results), marked_late=is_marked_late)
 
 
-def _late_time(student: Student, results: Results) -> datetime | None:
+def _late_time(student: Student, results: ResultsFolder) -> datetime | None:
     """Only late work has its time on record, in the reason for its penalty."""
     report = read(results.folder(student) / "results.json", _Report)
     for entry in report.tests if report else []:
@@ -177,7 +181,7 @@ def _late_time(student: Student, results: Results) -> datetime | None:
     return None
 
 
-def _feedback_names(results: Results) -> dict[int, str]:
+def _feedback_names(results: ResultsFolder) -> dict[int, str]:
     """Return the names in feedback.zip by the checksum of each report."""
     try:
         with ZipFile(results.out / "feedback.zip") as archive:

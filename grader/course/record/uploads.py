@@ -8,7 +8,7 @@ from functools import partial
 
 from msgspec.structs import replace
 
-from grader.course.record.results import Attempt, KeptFile
+from grader.course.record.folder import KeptFile, StoredAttempt
 from grader.submission import limits
 from grader.submission.answer import Submission, read_submission
 from grader.submission.files import File, Reader, is_code, is_plain_text
@@ -54,7 +54,7 @@ def files_to_keep(entry: Entry, files: Sequence[File], asked: Asked) -> list[lis
     return kept
 
 
-def chosen_again(attempt: Attempt, asked: Asked, asked_before: Sequence[str]) -> Submission:
+def chosen_again(attempt: StoredAttempt, asked: Asked, asked_before: Sequence[str]) -> Submission:
     """Return the submission that reading the same upload would give now."""
     writing = attempt.submission.writing
     if attempt.files:

@@ -7,10 +7,10 @@ import pytest
 
 from grader.assignment.assignment import load_assignment
 from grader.assignment.spec import Spec
-from grader.course.attention import concerns
-from grader.course.class_report import class_report
-from grader.course.findings import FailedTest, Findings
-from grader.course.rows import Failing, Row
+from grader.course.outputs.attention import concerns
+from grader.course.outputs.class_report import class_report
+from grader.course.outputs.findings import FailedTest, StudentFindings
+from grader.course.outputs.student_row import GroupedAnswer, StudentRow
 from grader.judge.score import Flag, FlagKind
 from grader.submission.limits import Status
 
@@ -27,14 +27,18 @@ SPEC = msgspec.convert({"grader": 1, "title": "Homework", "functions": FUNCTIONS
 def graded(student, squares, circles, cubes, *, id="", mistakes=(), findings=None, **fields):
     parts = {"area": 9.0 * squares + circles, "side": 90.0 * cubes}
     passed = [bool(squares), bool(circles), bool(cubes)]
-    fields |= {"parts": parts, "passed": passed, "findings": findings or Findings([*mistakes])}
-    return Row(student, id, student + id, score=sum(parts.values()), **fields)
+    fields |= {
+        "parts": parts,
+        "passed": passed,
+        "findings": findings or StudentFindings([*mistakes]),
+    }
+    return StudentRow(student, id, student + id, score=sum(parts.values()), **fields)
 
 
 RADIUS, CUBED = ("area", "radius", "Is it the radius?"), ("side", "cubed", "Which root?")
 ROWS = [
     graded("Ada Example", 1, 1, 1, id="7", attention=[Flag("late", "Marked late.")]),
-    Row("Bo Blank", "", "Bo Blank", "no-code", "Only a PDF."),
+    StudentRow("Bo Blank", "", "Bo Blank", "no-code", "Only a PDF."),
     graded("Émile Sample", 1, 0, 0, id="10", mistakes=[RADIUS, CUBED], adjusted=True),
     graded("Zoë Dummy", 1, 1, 0, id="11", mistakes=[CUBED]),
     graded("Zoë Dummy", 0, 0, 0, id="12", mistakes=[CUBED], late=True),
@@ -57,8 +61,8 @@ def sort_by(page, title):
 
 def test_every_status_and_flag_has_a_next_step():
     statuses = {*get_args(Status), "grader-error"} - {"graded"}
-    rows = [Row("Ada", status=status, reason="Why.") for status in statuses]
-    rows.append(Row("Bo", attention=[Flag(kind, "What.") for kind in get_args(FlagKind)]))
+    rows = [StudentRow("Ada", status=status, reason="Why.") for status in statuses]
+    rows.append(StudentRow("Bo", attention=[Flag(kind, "What.") for kind in get_args(FlagKind)]))
     assert {concern.kind for concern in concerns(rows)} == statuses | set(get_args(FlagKind))
 
 
@@ -92,7 +96,7 @@ def test_the_commonest_mistake_comes_first_and_tells_namesakes_apart(index):
 
 def test_it_leads_with_the_groups_that_several_are_in(show):
     def behaving(student, behaviour):
-        failing = Failing(
+        failing = GroupedAnswer(
             behaviour, 27, ["cubes"], f"{behaviour} is wrong", "", "", None, *[False] * 2
         )
         return graded(student, 1, 1, 0, mistakes=[CUBED], failing={"side": failing})
@@ -108,16 +112,28 @@ def test_it_leads_with_the_groups_that_several_are_in(show):
 
 def test_a_test_is_doubted_if_most_fail_it_in_one_way(show):
     def page_of(ways):
-        rows = [Row("Untouched")] * 9
+        rows = [StudentRow("Untouched")] * 9
         for number, way in enumerate(ways):
             failed = [FailedTest("side", "cubes", "it is wrong", way)] if way != "-" else []
-            findings = Findings(failed_tests=failed, fingerprint=str(number))
+            findings = StudentFindings(failed_tests=failed, fingerprint=str(number))
             rows.append(graded(f"Student {number}", 1, 1, not failed, findings=findings))
         return show(class_report(SPEC, "abc123", rows))
 
     assert "“cubes”, 3 of 5: it is wrong" in page_of("aaab-").inner_text(".doubtful")
     for ways in ("aabb-", "aaa---", "aa"):
         assert page_of(ways).locator(".doubtful").count() == 0
+
+
+def test_it_lists_who_passes_only_the_notebooks_own_tests(show):
+    area = function(("squares", 9), ("circles", 1))
+    area["tests"][0]["own"] = True
+    functions = FUNCTIONS | {"area": area}
+    spec = msgspec.convert({"grader": 1, "title": "Homework", "functions": functions}, Spec)
+    # The last has the function with no own test wrong, and the one before it fails an own test.
+    passes = [(1, 1, 1), (1, 0, 1), (0, 0, 1), (1, 1, 0)]
+    rows = [graded(f"Student {number}", *passed) for number, passed in enumerate(passes)]
+    page = show(class_report(spec, "abc123", [*rows, ROWS[1]]))
+    assert page.locator("#concern-only-own li").all_inner_texts() == ["Student 1 area"]
 
 
 def test_tables_sort_as_numbers_with_missing_ones_last(index):
@@ -181,7 +197,7 @@ def test_names_and_reasons_stay_text(show, markup):
     flags = [Flag("late", markup)]
     rows = [
         graded(markup, 0, 0, 0, id=markup, mistakes=[(markup,) * 3], attention=flags),
-        Row(markup, "", markup, "ambiguous", markup, candidates={markup: 1}),
+        StudentRow(markup, "", markup, "ambiguous", markup, candidates={markup: 1}),
     ]
     page = show(class_report(SPEC, markup, rows, news=[markup], warnings=[markup], absent=[markup]))
     assert page.locator("blink").count() == 0

@@ -1,11 +1,11 @@
 """The student's report, on grades that are hard to come by through the judge."""
 
-from grader.course.pages import student_page
+from grader.course.outputs.rendering import student_page
 from grader.judge.grade import Credit, Definition, Failure, Figure, FunctionResult, Grade, Series
 from grader.judge.grade import TestResult as Result
 from grader.judge.score import Adjustment, Mark
 from grader.reports.html import grade_fragment, student_report
-from grader.reports.record import Record
+from grader.reports.report import StudentReport
 from grader.reports.text import score_table
 from grader.source.program import Source
 from grader.submission.writing import Block
@@ -18,7 +18,9 @@ def grade_of(*tests, started=True, **fields):
 
 
 def report_of(grade, **fields):
-    return student_report(Record("Ada Example", grade=grade, **{"score": grade.score, **fields}))
+    return student_report(
+        StudentReport("Ada Example", grade=grade, **{"score": grade.score, **fields})
+    )
 
 
 def test_every_field_is_shown_as_text(show, markup):
@@ -45,7 +47,7 @@ def test_every_field_is_shown_as_text(show, markup):
         FunctionResult("open", [test], fault=text("fault")),
         FunctionResult("set", [test]),
     ]
-    record = Record(
+    report = StudentReport(
         text("student"),
         id=text("id"),
         grade=Grade(text("title"), text("revision"), functions, [text("note")], text("top output")),
@@ -55,7 +57,7 @@ def test_every_field_is_shown_as_text(show, markup):
         overrides=[Mark("set", 1, 1, comment=text("why"))],
         documents=[text("document")],
     )
-    page = show(student_page(record, for_class=True))
+    page = show(student_page(report, for_class=True))
     shown = page.text_content("body")
     assert [field for field in fields if field not in shown] == []
     assert page.locator("blink").count() == 0
@@ -104,8 +106,8 @@ def test_a_waived_test_keeps_its_points_and_its_explanation(show):
 
 
 def test_an_ungraded_student_sees_why_but_no_score_or_note_for_staff(show):
-    record = Record("Ada Example", "no-code", reason="Only a PDF.", attention=["Ask Ada."])
-    page = show(student_report(record))
+    report = StudentReport("Ada Example", "no-code", reason="Only a PDF.", attention=["Ask Ada."])
+    page = show(student_report(report))
     assert page.inner_text("#score") == "Not graded"
     assert "Only a PDF." in page.inner_text("main")
     assert "Ask Ada." not in page.content()
@@ -163,9 +165,9 @@ def test_a_test_that_is_in_no_kit_has_not_failed_there(show):
 def test_maths_is_laid_out_as_in_jupyter_with_no_script(show, page):
     proof = r"$$\begin{bmatrix} a \\ b \end{bmatrix}^{T} x \tag{2}$$ $$y" + "+y" * 60 + "$$"
     answers = {"why": [Block("markdown", proof)]}
-    record = Record("Ada Example", questions=[Mark("why", 2)], answers=answers)
+    report = StudentReport("Ada Example", questions=[Mark("why", 2)], answers=answers)
     page.set_viewport_size({"width": 390, "height": 700})
-    show(student_page(record, for_class=False))
+    show(student_page(report, for_class=False))
     boxes = page.eval_on_selector_all(
         ".maths use", "all => all.map(use => use.getBoundingClientRect().toJSON())"
     )
@@ -182,8 +184,8 @@ def test_every_glyph_of_what_students_write_for_jupyter_is_inked(show):
 $x^* \not\le \argmin_x \n{x} \not= \operatorname*{arg\,min} f \text{if $f$}$
 \begin{alignat}{2} a &= b \\[4pt] c &= \begin{dcases} 1 & x \end{dcases} \tag{1} \end{alignat}"""
     answers = {"why": [Block("markdown", proof)]}
-    record = Record("Ada Example", questions=[Mark("why", 2)], answers=answers)
-    page = show(student_page(record, for_class=False))
+    report = StudentReport("Ada Example", questions=[Mark("why", 2)], answers=answers)
+    page = show(student_page(report, for_class=False))
     assert page.locator(".maths").count() == 3
     assert page.locator(".latex, [fill=red]").count() == 0
     # Spaces, and the invisible sign between a function and its argument, have no ink.

@@ -10,12 +10,12 @@ from urllib.parse import quote
 from flask import Response, after_this_request, g, request, url_for
 from flask.typing import RouteCallable
 
-from grader.course.marking.turns import Claims, Marker, alias
-from grader.course.marks import Marking
-from grader.course.pages import templates
+from grader.course.marking.marks import Marking
+from grader.course.marking.queues import Claims, Marker, alias
+from grader.course.outputs.rendering import templates
 from grader.errors import UserError
 from grader.judge.score import Ruling, column_of
-from grader.platforms.spreadsheet import number
+from grader.platforms.spreadsheet import required_number
 
 GONE = "This student is not in the class now."
 # A shorter id or name could as well be part of a proof.
@@ -82,11 +82,10 @@ def version_seen(column: str = "") -> datetime | None:
 
 
 def typed_points(text: str) -> float | None:
-    if not text.strip():
-        return None
-    if (value := number(text)) is None:
-        raise UserError(f'"{text.strip()}" is not a clear number. Write it like 2.5 or -1.')
-    return value
+    try:
+        return required_number(text) if text.strip() else None
+    except ValueError as error:
+        raise UserError(str(error)) from None
 
 
 def typed_comment() -> str:

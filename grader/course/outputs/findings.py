@@ -6,7 +6,7 @@ from typing import NamedTuple
 from msgspec import Struct
 
 from grader.judge.grade import Failure, FunctionResult
-from grader.reports.record import Record
+from grader.reports.report import StudentReport
 from grader.source.outline import fingerprint
 from grader.source.program import Program
 
@@ -39,7 +39,7 @@ class FailedTest(NamedTuple):
     particulars: str
 
 
-class Findings(Struct, frozen=True):
+class StudentFindings(Struct, frozen=True):
     # Each once.
     mistakes: list[Mistake] = []
     # (function, package), where points were lost to the rule on packages.
@@ -55,26 +55,26 @@ class Findings(Struct, frozen=True):
     fingerprint: str = ""
 
 
-def findings(record: Record) -> Findings:
-    if record.grade is None:
-        return Findings()
-    functions = [each for each in record.grade.functions if each.started and not each.fault]
+def findings(report: StudentReport) -> StudentFindings:
+    if report.grade is None:
+        return StudentFindings()
+    functions = [each for each in report.grade.functions if each.started and not each.fault]
     near_names = [
         (function.name, failure.near_name)
-        for function in record.grade.functions
+        for function in report.grade.functions
         if (failure := function.tests[0].failure) and failure.near_name
     ]
     if not functions:
-        return Findings(near_names=near_names)
+        return StudentFindings(near_names=near_names)
     missing = (failure.missing_module for each in functions for failure in _failures(each))
-    return Findings(
+    return StudentFindings(
         mistakes=list(dict.fromkeys(found for each in functions for found in _mistakes(each))),
         refused_packages=list(dict.fromkeys(_refused_packages(functions))),
         missing_modules=list(dict.fromkeys(filter(None, missing))),
         near_names=near_names,
         failed_tests=[failed for each in functions for failed in _failed_tests(each)],
         only_public=[each.name for each in functions if _passes_only_public_cases(each)],
-        fingerprint=fingerprint(Program(tuple(record.code)), [each.name for each in functions]),
+        fingerprint=fingerprint(Program(tuple(report.code)), [each.name for each in functions]),
     )
 
 
@@ -99,8 +99,8 @@ def _failed_tests(function: FunctionResult) -> Iterator[FailedTest]:
             yield FailedTest(function.name, test.name, failure.mistake, "")
         else:
             # Any mistake can fail the first public case, so there the values must agree too.
-            yours = dict(failure.details).get("Yours", "") if test.public else ""
-            yield FailedTest(function.name, test.name, failure.headline, failure.case_id + yours)
+            values = str(failure.details) if test.public else ""
+            yield FailedTest(function.name, test.name, failure.headline, failure.case_id + values)
 
 
 def _refused_packages(functions: list[FunctionResult]) -> Iterator[tuple[str, str]]:

@@ -1,4 +1,4 @@
-"""Whose a results folder is: it belongs to one assignment, and may hold other people's files."""
+"""Open a results folder for a run, unless it is another assignment's or holds others' files."""
 
 import json
 import os
@@ -14,16 +14,22 @@ import grader
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import encode
 from grader.assignment.spec import Function, Spec, Test
-from grader.course.outputs.views import FEEDBACK, GRADEBOOK, GRADES, INDEX, REPORT, RESULTS
 from grader.course.record import upgrade
-from grader.course.record.results import (
+from grader.course.record.folder import (
     ATTEMPT,
+    CHANGES,
     CLASS,
+    FEEDBACK,
+    GRADEBOOK,
+    GRADES,
+    INDEX,
+    REPORT,
+    RESULTS,
     STORED,
-    Attempt,
     Course,
     Damaged,
-    Results,
+    ResultsFolder,
+    StoredAttempt,
     digest,
     read,
 )
@@ -31,10 +37,8 @@ from grader.errors import UserError
 from grader.gate.leaks import leaks_in_feedback
 from grader.submission.student import Student
 
-CHANGES = "changes.csv"
 
-
-def open_course(results: Results, assignment: Assignment, *, confined: bool) -> Course:
+def open_course(results: ResultsFolder, assignment: Assignment, *, confined: bool) -> Course:
     """Return the folder's class with the assignment as it is now. This saves nothing."""
     spec = assignment.spec
     course = Course(
@@ -59,12 +63,14 @@ def open_course(results: Results, assignment: Assignment, *, confined: bool) -> 
     return replace(course, students=students)
 
 
-def is_in_use(results: Results) -> bool:
+def is_in_use(results: ResultsFolder) -> bool:
     """Whether an earlier run has put a class on record here."""
     return upgrade.is_old(results) or any(results.memory.glob("*.json*"))
 
 
-def refuse_files_in_the_way(results: Results, students: Sequence[Student], gradebook: bool) -> None:
+def refuse_files_in_the_way(
+    results: ResultsFolder, students: Sequence[Student], gradebook: bool
+) -> None:
     """Stop a first run from replacing what somebody else has put in the folder."""
     if is_in_use(results):
         return
@@ -107,7 +113,7 @@ def _cases_digest(assignment: Assignment, function: str) -> str:
 
 
 def _refuse_another(
-    results: Results, course: Course, title: str, parts: Iterable[str], seed: int | str | None
+    results: ResultsFolder, course: Course, title: str, parts: Iterable[str], seed: int | str | None
 ) -> None:
     spec = course.spec
     if not {*spec.functions, *spec.questions}.intersection(parts):
@@ -123,10 +129,10 @@ def _refuse_another(
         )
 
 
-def _on_disk(results: Results) -> list[Student]:
+def _on_disk(results: ResultsFolder) -> list[Student]:
     """Find the class again from its work, if the list of students has been lost."""
     paths = sorted(results.out.glob(f"students/*/{ATTEMPT}"))
-    attempts = ((path.parent.name, read(path, Attempt)) for path in paths)
+    attempts = ((path.parent.name, read(path, StoredAttempt)) for path in paths)
     return [replace(attempt.student, folder=folder) for folder, attempt in attempts if attempt]
 
 

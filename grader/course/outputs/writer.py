@@ -5,9 +5,8 @@ All of it follows from the record, so whatever is behind, missing or damaged is 
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import msgspec
@@ -15,58 +14,57 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.atomic import replacing, write_atomically
-from grader.course.adjust import SheetRow, sheet_bytes
-from grader.course.class_report import class_report
-from grader.course.dossier import Dossier
-from grader.course.outputs.sheets import grades_csv, replace_sheet
-from grader.course.outputs.withholding import may_reveal, without_hidden_cases
-from grader.course.pages import student_page
-from grader.course.record.log import MARKS, Log, is_edit_in_force, is_rubric_edit, unused
-from grader.course.record.results import Course, Results, digest, read, write
+from grader.course.outputs.class_report import class_report
+from grader.course.outputs.dossier import Dossier
+from grader.course.outputs.feedback import may_reveal, without_hidden_cases
+from grader.course.outputs.rendering import student_page
+from grader.course.outputs.sheets import Notices, grades_csv, replace_sheet
+from grader.course.outputs.student_row import StudentRow
+from grader.course.record.adjust_sheet import SheetRow, sheet_bytes
+from grader.course.record.folder import (
+    FAULTS,
+    FEEDBACK,
+    GRADEBOOK,
+    GRADES,
+    INDEX,
+    MARKS,
+    REPORT,
+    RESULTS,
+    WRITTEN,
+    Course,
+    ResultsFolder,
+    digest,
+    read,
+    write,
+)
+from grader.course.record.log import Log, is_edit_in_force, is_rubric_edit, unused
 from grader.course.record.roster import shown
-from grader.course.rows import Row
-from grader.errors import UserError
-from grader.judge.grade import total
-from grader.judge.score import maxima
+from grader.judge.score import max_score_of
 from grader.platforms.canvas import skips_feedback
-from grader.platforms.download import read_gradebook
 from grader.platforms.feedback import feedback_file
+from grader.platforms.gradebook import Gradebook
 from grader.platforms.people import Directory
-from grader.reports.record import Record
+from grader.reports.report import StudentReport
 from grader.reports.results_json import results_json
 from grader.reports.text import save_scripts
 from grader.submission.student import Student
 
-if TYPE_CHECKING:
-    from grader.platforms.gradebook import Gradebook
-
-GRADES, GRADEBOOK, INDEX, FEEDBACK = "grades.csv", "gradebook.csv", "index.html", "feedback.zip"
-REPORT, RESULTS, FAULTS = "report.html", "results.json", "faults.txt"
-WRITTEN = "reports.json"
-
-
-class Notices(Struct):
-    """What to tell the instructor, in the terminal and in the class report."""
-
-    news: list[str] = []
-    warnings: list[str] = []
-    sent_nothing: list[str] = []
-
 
 class _Written(Struct, frozen=True):
-    """One student's reports: digests of what they show and of their bytes, and what they gave."""
+    """What is remembered of a student's reports, to write only those that are behind."""
 
+    # Digests of all that they were made from, and of their bytes.
     shows: str
     files: str
-    row: Row
+    row: StudentRow
     # Their file's name in feedback.zip, if they have one.
     feedback_name: str
 
 
-class Views:
-    """The record as it stands at one moment. Hold ``Results.occupied`` to write anything."""
+class OutputWriter:
+    """Works from the record as it was at one moment. Hold ``ResultsFolder.occupied`` to write."""
 
-    def __init__(self, results: Results, course: Course, log: Log) -> None:
+    def __init__(self, results: ResultsFolder, course: Course, log: Log) -> None:
         self._results, self._log = results, log
         self._spec = log.applied_to(course.spec)
         self.course = replace(course, spec=self._spec)
@@ -77,7 +75,7 @@ class Views:
     def dossier(self, student: Student) -> Dossier:
         return Dossier(student, self._results.stored(student), self.course, self._log)
 
-    def row(self, student: Student) -> Row | None:
+    def row(self, student: Student) -> StudentRow | None:
         """Return a student's row, or None if they are out of the class. This writes nothing."""
         dossier = self.dossier(student)
         if not dossier.is_in_class:
@@ -87,23 +85,26 @@ class Views:
             return written.row
         return dossier.row(dossier.with_work(self._results.attempt(student)))
 
-    def refresh(self, student: Student) -> Row | None:
+    def refresh(self, student: Student) -> StudentRow | None:
         """Do as ``row`` does, and bring the student's reports up to date."""
         dossier = self.dossier(student)
         if not dossier.is_in_class:
             return None
         shows, written = self._shows(dossier), self._written.get(student.folder)
         if not written or (written.shows, written.files) != (shows, self._files(student)):
-            record = dossier.with_work(self._results.attempt(student))
-            row = dossier.row(record)
-            self._write_reports(record, student)
-            name = "" if row.is_fault else self._write_feedback(record, student)
+            report = dossier.with_work(self._results.attempt(student))
+            row = dossier.row(report)
+            self._write_reports(report, student)
+            name = "" if row.is_fault else self._write_feedback(report, student)
             written = _Written(shows, self._files(student), row, name)
             self._written[student.folder] = written
         return written.row
 
     def write_class(
-        self, rows: Sequence[tuple[Student, Row]], gradebook: "Gradebook | None", notices: Notices
+        self,
+        rows: Sequence[tuple[Student, StudentRow]],
+        gradebook: Gradebook | None,
+        notices: Notices,
     ) -> None:
         """Write all that covers the whole class, once each student has been refreshed."""
         results, spec = self._results, self._spec
@@ -111,7 +112,7 @@ class Views:
         if gradebook and self.course.gradebook:
             scores = [(student, row.score) for student, row in rows]
             overwrite = self.course.gradebook.overwrite
-            filled = gradebook.fill(scores, total(maxima(spec).values()), overwrite=overwrite)
+            filled = gradebook.fill(scores, max_score_of(spec), overwrite=overwrite)
             notices.news.append(filled.summary)
             notices.warnings += filled.warnings + replace_sheet(results, GRADEBOOK, filled.content)
             notices.sent_nothing = filled.sent_nothing
@@ -135,10 +136,10 @@ class Views:
         write_atomically(results.out / INDEX, index.encode())
 
     def marks_sheet(self) -> bytes:
-        """Return the last word on each subject. Withdrawals too must reach another folder."""
+        """Return the latest entry on each subject. Withdrawals too must reach another folder."""
         students, directory = self.course.students, Directory(self.course.students)
         entries = defaultdict(list)
-        for entry in self._log.last_words():
+        for entry in self._log.latest_entries():
             if not is_rubric_edit(entry) or is_edit_in_force(entry, self._listed_spec):
                 entries[entry.student].append(entry)
         rows = [SheetRow(*(entry.person or ("", "")), [entry]) for entry in entries[""]]
@@ -153,7 +154,7 @@ class Views:
         return read(self._results.memory / WRITTEN, dict[str, _Written]) or {}
 
     def _shows(self, dossier: Dossier) -> str:
-        inputs = [dossier.record, dossier.student, dossier.stored, dossier.rulings]
+        inputs = [dossier.report, dossier.student, dossier.stored, dossier.rulings]
         return digest([self._settings, *inputs])
 
     def _feedback_path(self, student: Student) -> Path:
@@ -164,9 +165,9 @@ class Views:
         paths = [folder / REPORT, folder / RESULTS, self._feedback_path(student)]
         return digest([path.read_bytes() if path.is_file() else None for path in paths])
 
-    def _write_reports(self, record: Record, student: Student) -> None:
-        folder, spec, grade = self._results.folder(student), self._spec, record.grade
-        shown = without_hidden_cases(record, spec) if spec.visibility == "hidden" else record
+    def _write_reports(self, report: StudentReport, student: Student) -> None:
+        folder, spec, grade = self._results.folder(student), self._spec, report.grade
+        shown = without_hidden_cases(report, spec) if spec.visibility == "hidden" else report
         write_atomically(folder / REPORT, student_page(shown, for_class=True).encode())
         if grade:
             save_scripts(grade, folder, hidden=True)
@@ -175,20 +176,20 @@ class Views:
             write_atomically(folder / FAULTS, tracebacks.encode(errors="backslashreplace"))
         else:
             (folder / FAULTS).unlink(missing_ok=True)
-        results = msgspec.json.encode(results_json(record, spec))
+        results = msgspec.json.encode(results_json(report, spec))
         write_atomically(folder / RESULTS, msgspec.json.format(results, indent=1))
 
-    def _write_feedback(self, record: Record, student: Student) -> str:
+    def _write_feedback(self, report: StudentReport, student: Student) -> str:
         """Write the student's part of feedback.zip, and return its name there, if it has one."""
-        shown = record if self._reveals else without_hidden_cases(record, self._spec)
-        file = feedback_file(student, student_page(shown, for_class=False))
+        shown = report if self._reveals else without_hidden_cases(report, self._spec)
+        file = feedback_file(student, shown, partial(student_page, for_class=False))
         if file is None:
             return ""
         name, content = file
         write_atomically(self._feedback_path(student), content)
         return name
 
-    def _zip_feedback(self, rows: Sequence[tuple[Student, Row]], notices: Notices) -> None:
+    def _zip_feedback(self, rows: Sequence[tuple[Student, StudentRow]], notices: Notices) -> None:
         if self.course.leaks and not (self._reveals or self.course.reveal):
             (self._results.out / FEEDBACK).unlink(missing_ok=True)
             notices.warnings += [f"There is no {FEEDBACK}. {leak}" for leak in self.course.leaks]
@@ -222,25 +223,8 @@ class Views:
         if self._reveals:
             notices.news.append(f"{FEEDBACK} shows failed hidden cases.")
         elif self._spec.visibility != "hidden":
-            when = "once late work earns nothing, or with" if self._spec.late else "with"
+            when = "late work earns nothing, or with" if self._spec.late else "all work is in, with"
             notices.news.append(
-                f"{FEEDBACK} withholds hidden cases. It shows them {when} --reveal."
+                f"{FEEDBACK} does not show students the hidden cases that they failed. "
+                f"To show them, grade again once {when} --reveal."
             )
-
-
-def kept_gradebook(results: Results, course: Course, notices: Notices) -> "Gradebook | None":
-    """Read the folder's copy of the last --gradebook, unless it no longer fits the assignment."""
-    choice = course.gradebook
-    if choice is None:
-        return None
-    try:
-        gradebook = read_gradebook(results.memory / choice.copy, choice.column, course.spec.title)
-        gradebook.check_maximum(total(maxima(course.spec).values()), scale=choice.scale)
-    except UserError as error:
-        notices.warnings.append(f"The copy of {choice.name} is of no more use. {error}")
-        return None
-    notices.news.append(
-        f"{GRADEBOOK} follows {choice.name} as it was on {choice.given_on}. If grades have been "
-        "entered in the LMS since, export it again and give it to --gradebook."
-    )
-    return gradebook

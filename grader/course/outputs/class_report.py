@@ -6,13 +6,13 @@ from statistics import fmean, median
 from typing import NamedTuple
 
 from grader.assignment.spec import Spec
-from grader.course.attention import concerns
-from grader.course.findings import FailedTest
-from grader.course.groups import Group, failure_groups
-from grader.course.pages import script_hash, templates
-from grader.course.rows import Row
+from grader.course.outputs.attention import concerns
+from grader.course.outputs.findings import FailedTest
+from grader.course.outputs.groups import Group, failure_groups
+from grader.course.outputs.rendering import script_hash, templates
+from grader.course.outputs.student_row import StudentRow
 from grader.judge.grade import total
-from grader.judge.score import maxima
+from grader.judge.score import max_score_of, maxima
 
 # Fewer students than this say nothing about an assignment.
 _FEWEST_TO_DOUBT = 3
@@ -31,28 +31,28 @@ class PassRate(NamedTuple):
     test: str
     waived: bool
     passed: int
-    failed_by: list[Row]
+    failed_by: list[StudentRow]
 
 
 class CommonMistake(NamedTuple):
     function: str
     name: str
     hint: str
-    made_by: list[Row]
+    made_by: list[StudentRow]
 
 
 class DoubtfulTest(NamedTuple):
     """A test that most of those who wrote any code fail in the same way."""
 
     failure: FailedTest
-    failed_by: list[Row]
+    failed_by: list[StudentRow]
     out_of: int
 
 
 def class_report(
     spec: Spec,
     revision: str,
-    rows: Sequence[Row],
+    rows: Sequence[StudentRow],
     *,
     news: Sequence[str] = (),
     warnings: Sequence[str] = (),
@@ -88,18 +88,18 @@ def class_report(
     )
 
 
-def _unmarked(spec: Spec, rows: Sequence[Row]) -> dict[str, int]:
+def _unmarked(spec: Spec, rows: Sequence[StudentRow]) -> dict[str, int]:
     """Count, for each question, the students whose score waits for its mark."""
     waiting = [row for row in rows if row.score is None]
     counts = {name: sum(row.parts.get(name) is None for row in waiting) for name in spec.questions}
     return {name: count for name, count in counts.items() if count}
 
 
-def _spreads(spec: Spec, rows: Sequence[Row]) -> Iterator[Spread]:
+def _spreads(spec: Spec, rows: Sequence[StudentRow]) -> Iterator[Spread]:
     most = maxima(spec)
     scores = [row.score for row in rows if row.score is not None]
     if scores:
-        yield _spread("Scores", scores, total(most.values()))
+        yield _spread("Scores", scores, max_score_of(spec))
     # Until the marking is done, the code is all that can be said about the class.
     if _unmarked(spec, rows):
         parts = [[row.parts.get(name) for name in spec.functions] for row in rows if row.passed]
@@ -129,14 +129,14 @@ def _band(score: float, max_score: float) -> int:
     return int(round(10 * score / max_score, 9))
 
 
-def _pass_rates(spec: Spec, rows: list[Row]) -> Iterator[PassRate]:
+def _pass_rates(spec: Spec, rows: list[StudentRow]) -> Iterator[PassRate]:
     tests = [(name, test) for name, function in spec.functions.items() for test in function.tests]
     for position, (name, test) in enumerate(tests):
         failed_by = [row for row in rows if not row.passed[position]]
         yield PassRate(name, test.name, test.waive, len(rows) - len(failed_by), failed_by)
 
 
-def _doubtful_tests(spec: Spec, rows: Sequence[Row]) -> Iterator[DoubtfulTest]:
+def _doubtful_tests(spec: Spec, rows: Sequence[StudentRow]) -> Iterator[DoubtfulTest]:
     writers = [row for row in rows if row.findings.fingerprint]
     failed_by = defaultdict(list)
     for row in writers:
@@ -149,10 +149,10 @@ def _doubtful_tests(spec: Spec, rows: Sequence[Row]) -> Iterator[DoubtfulTest]:
             yield DoubtfulTest(failure, students, len(writers))
 
 
-def _mistakes_outside(groups: Sequence[Group], rows: Sequence[Row]) -> list[CommonMistake]:
+def _mistakes_outside(groups: Sequence[Group], rows: Sequence[StudentRow]) -> list[CommonMistake]:
     """Count hints, crashes and timeouts among the answers that are in none of these groups."""
     grouped = {(group.function, row.folder) for group in groups for row in group.members}
-    made_by: defaultdict[tuple[str, str], list[Row]] = defaultdict(list)
+    made_by: defaultdict[tuple[str, str], list[StudentRow]] = defaultdict(list)
     hints = {}
     for row in rows:
         for function, name, hint in row.findings.mistakes:
@@ -163,7 +163,7 @@ def _mistakes_outside(groups: Sequence[Group], rows: Sequence[Row]) -> list[Comm
     return sorted(mistakes, key=lambda mistake: -len(mistake.made_by))
 
 
-def _only_public(spec: Spec, rows: Sequence[Row]) -> Iterator[tuple[Row, list[str]]]:
+def _only_public(spec: Spec, rows: Sequence[StudentRow]) -> Iterator[tuple[StudentRow, list[str]]]:
     # A secret value has no public case but that of its type.
     called = {name for name, function in spec.functions.items() if not function.variable}
     for row in rows:
@@ -171,7 +171,9 @@ def _only_public(spec: Spec, rows: Sequence[Row]) -> Iterator[tuple[Row, list[st
             yield row, functions
 
 
-def _only_own_tests(spec: Spec, rows: Sequence[Row]) -> Iterator[tuple[Row, list[str]]]:
+def _only_own_tests(
+    spec: Spec, rows: Sequence[StudentRow]
+) -> Iterator[tuple[StudentRow, list[str]]]:
     """Yield who passes all of the notebook's own tests of a function, but not its other tests."""
     tests = [(name, test) for name, function in spec.functions.items() for test in function.tests]
     with_own = {name for name, test in tests if test.own}
@@ -182,7 +184,7 @@ def _only_own_tests(spec: Spec, rows: Sequence[Row]) -> Iterator[tuple[Row, list
             yield row, functions
 
 
-def _alike(rows: Sequence[Row]) -> list[list[Row]]:
+def _alike(rows: Sequence[StudentRow]) -> list[list[StudentRow]]:
     by_fingerprint = defaultdict(list)
     for row in rows:
         if row.findings.fingerprint:

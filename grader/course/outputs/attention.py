@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from grader.course.rows import Row
+from grader.course.outputs.student_row import StudentRow
 
 _ASK_AGAIN = "Ask for the work again and grade it into this folder, or set the score by hand."
 _GRADE_AGAIN = "Run grader grade on this folder again, with their submissions."
@@ -80,10 +80,10 @@ class Concern(NamedTuple):
     title: str
     next_step: str
     # Each student, with what is known about their case.
-    students: list[tuple[Row, str]]
+    students: list[tuple[StudentRow, str]]
 
 
-def concerns(rows: Sequence[Row]) -> list[Concern]:
+def concerns(rows: Sequence[StudentRow]) -> list[Concern]:
     students = defaultdict(list)
     for row in rows:
         for kind, text in _causes(row):
@@ -91,7 +91,7 @@ def concerns(rows: Sequence[Row]) -> list[Concern]:
     return [Concern(kind, *_ADVICE[kind], students[kind]) for kind in _ADVICE if kind in students]
 
 
-def _causes(row: Row) -> Iterator[tuple[str, str]]:
+def _causes(row: StudentRow) -> Iterator[tuple[str, str]]:
     causes: list[tuple[str, str]] = [(flag.kind, flag.text) for flag in row.attention]
     if row.reason and row.status not in dict(causes):
         yield row.status, row.reason

@@ -7,7 +7,7 @@ from functools import cache
 from hashlib import sha256
 from typing import NamedTuple, TypeVar
 
-from grader.course.marks import Turn
+from grader.course.marking.marks import QueuedAnswer
 
 # Somebody who has had one answer open for longer has probably left.
 _CLAIM_SECONDS = 15 * 60
@@ -36,15 +36,15 @@ def alias(folder: str) -> str:
     return sha256(folder.encode()).hexdigest()[:12]
 
 
-def in_order(turns: Sequence[Turn], marker: Marker) -> list[Turn]:
+def in_order(queue: Sequence[QueuedAnswer], marker: Marker) -> list[QueuedAnswer]:
     """The order of the alphabet would give hidden names away."""
     if marker.hides_names:
-        return sorted(turns, key=lambda turn: alias(turn.folder))
-    return list(turns)
+        return sorted(queue, key=lambda queued: alias(queued.folder))
+    return list(queue)
 
 
-def left(turns: Sequence[Turn]) -> list[Turn]:
-    return [turn for turn in turns if turn.state != "marked"]
+def left(queue: Sequence[QueuedAnswer]) -> list[QueuedAnswer]:
+    return [queued for queued in queue if queued.state != "marked"]
 
 
 def following(by_key: Mapping[str, T], key: str) -> list[T]:

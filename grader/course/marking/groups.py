@@ -9,8 +9,8 @@ from markupsafe import Markup, escape
 from werkzeug import Response
 
 from grader.assignment.spec import Spec
-from grader.course.groups import Group
-from grader.course.marking.common import (
+from grader.course.marking.queues import following
+from grader.course.marking.routes import (
     Route,
     Routes,
     render,
@@ -20,8 +20,8 @@ from grader.course.marking.common import (
     version_seen,
     without_name,
 )
-from grader.course.marking.turns import following
-from grader.course.rows import Row
+from grader.course.outputs.groups import Group
+from grader.course.outputs.student_row import StudentRow
 from grader.judge.grade import FunctionResult, TestResult
 from grader.judge.score import maxima
 from grader.reports.text import points
@@ -87,16 +87,16 @@ class GroupRoutes(Routes):
             comments=list(dict.fromkeys(notes)),
         )
 
-    def _evidence(self, function: str, row: Row) -> Markup:
+    def _evidence(self, function: str, row: StudentRow) -> Markup:
         """Render one member's code beside their smallest failing case."""
-        record = self._marking.record(row.folder)
-        results = record.grade.functions if record.grade else []
+        report = self._marking.report(row.folder)
+        results = report.grade.functions if report.grade else []
         result = next((each for each in results if each.name == function), None)
         if result is None or not (test := _smallest_failure(result)):
             abort(404, "This answer has just changed. Open the group again.")
-        html = render("evidence.html", function=result, test=test, code=record.code)
+        html = render("evidence.html", function=result, test=test, code=report.code)
         if g.marker.hides_names:
-            for source in record.code:
+            for source in report.code:
                 html = html.replace(escape(source.label), "their file")
         return Markup(without_name(html, escape(row.student), escape(row.id)))
 
@@ -106,7 +106,7 @@ class GroupRoutes(Routes):
         given = None if accept else typed_points(request.form["points"])
         # A comment alone leaves the points as they are.
         if comment and given is None and not accept:
-            given = group.tested
+            given = group.answer.tested
         decision = self._marking.decide(
             function,
             behaviour,
@@ -116,7 +116,9 @@ class GroupRoutes(Routes):
             by=g.marker.name,
             replaces=version_seen(),
         )
-        present = maxima(self._marking.spec)[function] if accept else max(given or 0, group.tested)
+        present = (
+            maxima(self._marking.spec)[function] if accept else max(given or 0, group.answer.tested)
+        )
         others_left = sum(each is not group for each in undecided(groups))
         return jsonify(
             version="" if decision.is_empty else version(decision),
@@ -141,7 +143,7 @@ class GroupRoutes(Routes):
 def losing_points(groups: Iterable[Group], spec: Spec) -> list[Group]:
     """A decision cannot lower points, so there is none to make where no failure costs any."""
     most = maxima(spec)
-    return [group for group in groups if group.tested < most[group.function]]
+    return [group for group in groups if group.answer.tested < most[group.function]]
 
 
 def undecided(groups: Iterable[Group]) -> list[Group]:
@@ -151,7 +153,7 @@ def undecided(groups: Iterable[Group]) -> list[Group]:
 def _present_points(group: Group) -> float:
     """Return what a member gets, unless something was ruled for them alone."""
     others = (row for row in group.members if row.folder not in group.overruled)
-    return next((row.parts[group.function] or 0 for row in others), group.tested)
+    return next((row.parts[group.function] or 0 for row in others), group.answer.tested)
 
 
 def _key(group: Group) -> str:

@@ -12,15 +12,15 @@ from msgspec.structs import replace
 from grader.assignment.assignment import Assignment
 from grader.confinement.probe import Confinement
 from grader.course.record.arrivals import Age, age_of, date_on_disk, is_same_work
-from grader.course.record.results import (
+from grader.course.record.folder import (
     ATTEMPT,
     EARLIER,
     STORED,
-    Attempt,
     Course,
     Inputs,
-    Results,
-    Stored,
+    ResultsFolder,
+    StoredAttempt,
+    StoredGrade,
     answer_digests,
     digest,
     write,
@@ -37,7 +37,7 @@ from grader.submission.student import Entry, Student
 from grader.submission.writing import find_answers
 
 # Grades the named functions of a program.
-Grader = Callable[[Program, Sequence[str]], Grade]
+GradeFunctions = Callable[[Program, Sequence[str]], Grade]
 
 
 class Progress(NamedTuple):
@@ -49,25 +49,25 @@ class Progress(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Classroom:
+class ClassGrading:
     """What every job knows."""
 
     assignment: Assignment
-    results: Results
+    results: ResultsFolder
     course: Course
     # This run's submissions by the student's folder, and the path that they came from.
     entries: Mapping[str, Entry]
     source: str
-    # The newest date in that path, if it is a zip.
+    # The newest date in the submissions, if they are a zip.
     dated: float
     # The one submission went to the student of its own name, and not by --student.
     is_named_by_file: bool
-    # They count even where the record has later work.
+    # These submissions count even where the record has later work.
     replace: bool
     confinement: Confinement | None
 
     @contextmanager
-    def workshop(self) -> Iterator[Callable[[int], Progress | UserError | OSError]]:
+    def set_up_job(self) -> Iterator[Callable[[int], Progress | UserError | OSError]]:
         """Yield a function that grades student number n, or returns an error that ends the run."""
         with ExitStack() as resources:
             judge: Judge | None = None
@@ -83,8 +83,8 @@ class Classroom:
                     )
                     judge = Judge(self.assignment, resources.enter_context(sandbox))
                 try:
-                    with judge.begin(program) as grading:
-                        return grading.grade(names)
+                    with judge.begin(program) as submission:
+                        return submission.grade(names)
                 except Exception:
                     # Whatever broke must not be there for the next student.
                     judge = None
@@ -110,11 +110,11 @@ class Classroom:
         """Record the grader's failure, which leaves the score empty until a run succeeds."""
         folder = self.results.folder(student)
         if student.folder in self.entries or (folder / ATTEMPT).exists():
-            stored = self.results.stored(student) or Stored(1, Inputs(), None)
+            stored = self.results.stored(student) or StoredGrade(1, Inputs(), None)
             write(folder / STORED, replace(stored, fault=ascii(cause)[1:-1]))
         return Progress(student)
 
-    def _update(self, student: Student, grade: Grader) -> Progress:
+    def _update(self, student: Student, grade: GradeFunctions) -> Progress:
         attempt, is_older = self.results.attempt(student), False
         if attempt:
             # After a run that was killed, this is ahead of the list of students.
@@ -134,10 +134,10 @@ class Classroom:
             return Progress(student, False, is_older)
         return Progress(student, self._grade(attempt, student, grade, is_fresh=False), is_older)
 
-    def _read(self, entry: Entry, student: Student, kept: Attempt | None) -> Attempt:
+    def _read(self, entry: Entry, student: Student, kept: StoredAttempt | None) -> StoredAttempt:
         asked = asked_by(self.assignment)
         submission, files = read_submission(entry, asked), listed_files(entry, asked)
-        return Attempt(
+        return StoredAttempt(
             1,
             sender(student, entry),
             self.source,
@@ -150,7 +150,7 @@ class Classroom:
             named_by_file=self.is_named_by_file and (kept is None or kept.named_by_file),
         )
 
-    def _age(self, arrival: Attempt, student: Student, kept: Attempt | None) -> Age:
+    def _age(self, arrival: StoredAttempt, student: Student, kept: StoredAttempt | None) -> Age:
         if self.replace:
             return "newer"
         if arrival.student.is_older_than(student):
@@ -159,10 +159,10 @@ class Classroom:
             return "newer"
         return age_of(arrival, kept, self.results.replaced(student))
 
-    def _earlier(self, attempt: Attempt) -> Path:
+    def _earlier(self, attempt: StoredAttempt) -> Path:
         return self.results.folder(attempt.student) / EARLIER / f"{attempt.work[:16]}.json"
 
-    def _keep(self, arrival: Attempt, kept: Attempt | None) -> Attempt:
+    def _keep(self, arrival: StoredAttempt, kept: StoredAttempt | None) -> StoredAttempt:
         if kept and is_same_work(arrival, kept):
             dated = max(arrival.dated, kept.dated)
             arrival = replace(arrival, source=kept.source, work=kept.work, dated=dated)
@@ -172,10 +172,12 @@ class Classroom:
             write(self.results.folder(arrival.student) / ATTEMPT, arrival)
         return arrival
 
-    def _grade(self, attempt: Attempt, student: Student, grade: Grader, *, is_fresh: bool) -> bool:
+    def _grade(
+        self, attempt: StoredAttempt, student: Student, grade: GradeFunctions, *, is_fresh: bool
+    ) -> bool:
         """Bring grade.json up to date, and return whether that ran any of the student's code."""
         course, folder = self.course, self.results.folder(student)
-        old = self.results.stored(student) or Stored(1, Inputs(), None)
+        old = self.results.stored(student) or StoredGrade(1, Inputs(), None)
         submission = attempt.submission if is_fresh else self._chosen_again(attempt, old)
         inputs = Inputs(
             digest(submission.candidates or submission.program), course.revision, course.grader
@@ -207,7 +209,7 @@ class Classroom:
         # The same work keeps its digests, so that neither an edit nor an upgrade flags a ruling.
         if old.work == attempt.work:
             digests = {name: old.answers.get(name, digests[name]) for name in digests}
-        new = Stored(
+        new = StoredGrade(
             format=1,
             inputs=inputs,
             grade=regraded(submission.program, old.grade) if submission.program else None,
@@ -229,7 +231,7 @@ class Classroom:
             _remove_scripts(_scripts(old) - _scripts(new), folder)
         return ran_code
 
-    def _chosen_again(self, attempt: Attempt, old: Stored) -> Submission:
+    def _chosen_again(self, attempt: StoredAttempt, old: StoredGrade) -> Submission:
         """Choose among the student's files for the assignment as it is now, and keep that."""
         course = self.course
         is_current = (old.inputs.assignment, old.inputs.grader) == (course.revision, course.grader)
@@ -246,7 +248,7 @@ class Classroom:
         return submission
 
 
-def _behaved(old: Stored, new: Stored) -> dict[str, dict[str, list[str]]]:
+def _behaved(old: StoredGrade, new: StoredGrade) -> dict[str, dict[str, list[str]]]:
     """Return the behaviours that the same code has had, and has no longer."""
     if old.inputs.submission != new.inputs.submission:
         return {}
@@ -262,7 +264,7 @@ def _behaved(old: Stored, new: Stored) -> dict[str, dict[str, list[str]]]:
     return behaved
 
 
-def _scripts(stored: Stored) -> set[str]:
+def _scripts(stored: StoredGrade) -> set[str]:
     """Return the paths of the scripts that repeat this student's large failed cases."""
     grades = filter(None, [stored.grade, *stored.candidates.values()])
     tests = (test for grade in grades for function in grade.functions for test in function.tests)

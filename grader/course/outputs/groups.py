@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec import Struct
 
-from grader.course.rows import Row
+from grader.course.outputs.student_row import GroupedAnswer, StudentRow
 from grader.judge.score import Ruling
 
 
@@ -14,14 +14,9 @@ class Group(Struct, frozen=True):
 
     function: str
     behaviour: str
-    members: list[Row]
-    # What the tests and any credit give such an answer.
-    tested: float
-    failed_tests: list[str]
-    # Of its first failure.
-    headline: str
-    mistake: str
-    hint: str
+    members: list[StudentRow]
+    # The first member's, which stands for all.
+    answer: GroupedAnswer
     decision: Ruling | None
     # A member's points rest on a decision that was made on other cases.
     cases_changed: bool
@@ -29,7 +24,7 @@ class Group(Struct, frozen=True):
     overruled: list[str]
 
 
-def failure_groups(rows: Sequence[Row]) -> list[Group]:
+def failure_groups(rows: Sequence[StudentRow]) -> list[Group]:
     """Return the groups, largest first."""
     members = defaultdict(list)
     for row in rows:
@@ -39,18 +34,13 @@ def failure_groups(rows: Sequence[Row]) -> list[Group]:
     return sorted(groups, key=lambda group: (-len(group.members), group.function, group.behaviour))
 
 
-def _group(function: str, behaviour: str, members: list[Row]) -> Group:
+def _group(function: str, behaviour: str, members: list[StudentRow]) -> Group:
     answers = [row.failing[function] for row in members]
-    first = answers[0]
     return Group(
         function,
         behaviour,
         members,
-        first.tested,
-        first.failed_tests,
-        first.headline,
-        first.mistake,
-        first.hint,
+        answers[0],
         decision=next((answer.decision for answer in answers if answer.decision), None),
         cases_changed=any(answer.cases_changed for answer in answers),
         overruled=[row.folder for row in members if row.failing[function].is_overruled],

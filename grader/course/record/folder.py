@@ -27,15 +27,21 @@ from grader.submission.student import Student
 from grader.submission.tree import Kind
 from grader.submission.writing import Writing, find_answers
 
-Shape = TypeVar("Shape")
+Content = TypeVar("Content")
 
 FORMAT = 1
 # What runs remember. The rest of the folder is for people.
 MEMORY = ".grader"
-CLASS, LOG = "class.json", "rulings.json"
+CLASS, LOG, SCORES, WRITTEN = "class.json", "rulings.json", "scores.json", "reports.json"
+# For the whole class.
+GRADES, GRADEBOOK, CHANGES, MARKS = "grades.csv", "gradebook.csv", "changes.csv", "marks.csv"
+INDEX, FEEDBACK = "index.html", "feedback.zip"
+# In each student's folder.
+ATTEMPT, STORED, EARLIER = "submission.json", "grade.json", "earlier"
+REPORT, RESULTS, FAULTS = "report.html", "results.json", "faults.txt"
+
 # Stands for the time of a ruling that release 0.1.0 stored without one.
 NEVER = datetime.min.replace(tzinfo=timezone.utc)
-ATTEMPT, STORED, EARLIER = "submission.json", "grade.json", "earlier"
 
 
 class GradebookChoice(Struct, frozen=True):
@@ -74,7 +80,7 @@ class KeptFile(Struct, frozen=True):
     content: bytes
 
 
-class Attempt(Struct, frozen=True):
+class StoredAttempt(Struct, frozen=True):
     """submission.json: one student's work, and where it came from."""
 
     format: Literal[1]
@@ -88,8 +94,9 @@ class Attempt(Struct, frozen=True):
     files: list[list[KeptFile]] = []
     # The newest date in its download, as a timestamp, or 0. It says nothing of lateness.
     dated: float = 0
-    # It was the only work that a run was given, and such a file's name made this student.
+    # It was the only work that its run was given.
     came_alone: bool = False
+    # The student is known only by the name of such a lone file.
     named_by_file: bool = False
     # Other work has since been passed over, only because it is dated earlier.
     is_disputed: bool = False
@@ -103,7 +110,7 @@ class Inputs(Struct, frozen=True):
     grader: str = ""
 
 
-class Stored(Struct, frozen=True):
+class StoredGrade(Struct, frozen=True):
     """grade.json: what the judge made of an attempt."""
 
     format: Literal[1]
@@ -127,7 +134,7 @@ class Stored(Struct, frozen=True):
     behaved: dict[str, dict[str, list[str]]] = {}
 
 
-class Standing(Struct, frozen=True):
+class LastScore(Struct, frozen=True):
     """A student's entry in scores.json: where they stood when the last run finished."""
 
     student: str
@@ -151,7 +158,9 @@ class _Versioned(Struct):
 
 
 @dataclass(frozen=True)
-class Results:
+class ResultsFolder:
+    """The folder that --out names. A "twin" is a file that is kept twice."""
+
     out: Path
 
     @property
@@ -161,16 +170,16 @@ class Results:
     def folder(self, student: Student) -> Path:
         return self.out / "students" / student.folder
 
-    def attempt(self, student: Student) -> Attempt | None:
-        return read(self.folder(student) / ATTEMPT, Attempt)
+    def attempt(self, student: Student) -> StoredAttempt | None:
+        return read(self.folder(student) / ATTEMPT, StoredAttempt)
 
-    def replaced(self, student: Student) -> list[Attempt]:
+    def replaced(self, student: Student) -> list[StoredAttempt]:
         """Return the work that later work has taken the place of."""
         paths = sorted((self.folder(student) / EARLIER).glob("*.json"))
-        return list(filter(None, (read(path, Attempt) for path in paths)))
+        return list(filter(None, (read(path, StoredAttempt) for path in paths)))
 
-    def stored(self, student: Student) -> Stored | None:
-        return read(self.folder(student) / STORED, Stored)
+    def stored(self, student: Student) -> StoredGrade | None:
+        return read(self.folder(student) / STORED, StoredGrade)
 
     def course(self) -> Course:
         """Open the record of a class that has been graded."""
@@ -206,7 +215,7 @@ class Results:
         with FileLock(self.memory / "rulings.lock").acquire(poll_interval=0.005):
             yield
 
-    def read_twin(self, name: str, shape: type[Shape], newest: int = FORMAT) -> Shape | None:
+    def read_twin(self, name: str, shape: type[Content], newest: int = FORMAT) -> Content | None:
         """Read a file that is kept twice, and mend either from the other. Hold ``lock``."""
         paths = self._twins(name)
         contents = [path.read_bytes() if path.exists() else None for path in paths]
@@ -236,7 +245,7 @@ class Results:
         return [self.memory / name, self.memory / f"{name}.copy"]
 
 
-def read(path: Path, shape: type[Shape]) -> Shape | None:
+def read(path: Path, shape: type[Content]) -> Content | None:
     """Return None for a file that is missing or damaged."""
     return _decode(path.read_bytes(), shape) if path.exists() else None
 
@@ -281,7 +290,7 @@ def place_of(path: Path, out: Path) -> str:
     return digest(os.fsencode(os.path.relpath(path, out) if path.drive == out.drive else path))
 
 
-def _decode(content: bytes, shape: type[Shape]) -> Shape | None:
+def _decode(content: bytes, shape: type[Content]) -> Content | None:
     try:
         return msgspec.json.decode(content, type=shape)
     except (msgspec.DecodeError, UnicodeError, RecursionError):

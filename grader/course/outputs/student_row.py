@@ -2,28 +2,32 @@
 
 from msgspec import Struct
 
-from grader.course.findings import Findings
+from grader.course.outputs.findings import StudentFindings
 from grader.judge.score import Flag, Ruling
 
 GRADER_ERROR, UNMARKED = "grader-error", "unmarked"
 
 
-class Failing(Struct, frozen=True):
-    """An answer to one function that is in a group. The fields are as in a Group."""
+class GroupedAnswer(Struct, frozen=True):
+    """An answer to one function that is in a group."""
 
     behaviour: str
+    # What the tests and any credit give it.
     tested: float
     failed_tests: list[str]
+    # These three are of its first failure.
     headline: str
     mistake: str
     hint: str
     decision: Ruling | None
+    # That decision was made on other cases.
     cases_changed: bool
+    # A ruling for this student alone counts instead.
     is_overruled: bool
 
 
-class Row(Struct, frozen=True):
-    """The little of a Record that stays in memory, however large the class."""
+class StudentRow(Struct, frozen=True):
+    """The part of a student's report that stays in memory, however large the class."""
 
     student: str
     id: str = ""
@@ -41,9 +45,9 @@ class Row(Struct, frozen=True):
     adjusted: bool = False
     # The points of each file that could be the answer, by its path.
     candidates: dict[str, float] = {}
-    findings: Findings = Findings()
+    findings: StudentFindings = StudentFindings()
     # By function.
-    failing: dict[str, Failing] = {}
+    failing: dict[str, GroupedAnswer] = {}
     # They handed in after their deadline, or the LMS says so.
     late: bool = False
 

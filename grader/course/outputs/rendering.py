@@ -10,13 +10,13 @@ from pathlib import Path
 from markupsafe import Markup
 
 from grader.reports.html import Templates
-from grader.reports.record import Record
+from grader.reports.report import StudentReport
 from grader.submission.writing import Block
 
 
-def student_page(record: Record, *, for_class: bool) -> str:
+def student_page(report: StudentReport, *, for_class: bool) -> str:
     """Return a report that needs no other file. One ``for_class`` links back to index.html."""
-    return templates().render("report.html", record=record, for_class=for_class)
+    return templates().render("report.html", report=report, for_class=for_class)
 
 
 @cache
@@ -36,7 +36,7 @@ def script_hash(name: str) -> str:
 @cache
 def _prose(text: str, breaks: bool = False) -> Markup:
     """Render a prompt or a comment, which many students' pages share."""
-    from grader.course.prose import Prose
+    from grader.course.outputs.prose import Prose
 
     return Prose().html(text, breaks=breaks)
 
@@ -44,14 +44,14 @@ def _prose(text: str, breaks: bool = False) -> Markup:
 @cache
 def _inline(text: str) -> Markup:
     """Render a rubric's item, in which "1. Base case" is no list."""
-    from grader.course.prose import Prose
+    from grader.course.outputs.prose import Prose
 
     return Prose().html(text, inline=True)
 
 
 def by_file(blocks: Sequence[Block], work: Sequence[Block]) -> list[tuple[str, Markup]]:
     """Render a part of a student's ``work``, with each file's share under its name."""
-    from grader.course.prose import Prose
+    from grader.course.outputs.prose import Prose
 
     files = groupby(blocks, key=lambda block: block.file)
     return [(file, Prose().answer(list(own), work)) for file, own in files]

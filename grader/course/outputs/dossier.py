@@ -3,18 +3,19 @@
 from collections.abc import Collection, Iterator
 from functools import cached_property
 from pathlib import PurePosixPath
+from typing import NamedTuple
 
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.findings import findings
+from grader.course.outputs.findings import findings
+from grader.course.outputs.student_row import GRADER_ERROR, UNMARKED, GroupedAnswer, StudentRow
+from grader.course.record.folder import Course, StoredAttempt, StoredGrade
 from grader.course.record.log import Log, gives_points, work_digest
-from grader.course.record.results import Attempt, Course, Stored
-from grader.course.rows import GRADER_ERROR, UNMARKED, Failing, Row
 from grader.judge.grade import FunctionResult, Grade
 from grader.judge.score import Flag, Ruling, Score, Timing, column_of, score_of
 from grader.platforms.people import folder_key
-from grader.reports.record import Record
+from grader.reports.report import StudentReport
 from grader.source.program import Program, Source
 from grader.submission.student import Student
 from grader.submission.writing import Writing, find_answers
@@ -29,20 +30,34 @@ DISPUTED = Flag(
 )
 
 
+class _Verdict(NamedTuple):
+    """What grading made of the work, before any marks."""
+
+    status: str
+    reason: str
+    grade: Grade | None = None
+
+
 class Dossier:
     """One student's grade and rulings, and all that follows from them.
 
     The ``course`` has its rubrics as the log has edited them.
     """
 
-    def __init__(self, student: Student, stored: Stored | None, course: Course, log: Log) -> None:
+    def __init__(
+        self, student: Student, stored: StoredGrade | None, course: Course, log: Log
+    ) -> None:
         self.student, self.stored = student, stored
         self._course, self._spec, self._log = course, course.spec, log
         self.own = log.of(student)
 
     @property
     def is_in_class(self) -> bool:
-        """The removed are out until they send other work. One who sent nothing needs a score."""
+        """Whether they are listed.
+
+        Somebody who was removed is out until they send other work. Somebody who sent nothing is
+        in only once they are given points.
+        """
         if any(r.column == "removed" and not self._has_changed(r) for r in self.own):
             return False
         is_scored = any(map(gives_points, self.own))
@@ -54,8 +69,8 @@ class Dossier:
         return [*self._decisions.values(), *self.own]
 
     @cached_property
-    def record(self) -> Record:
-        """Their record but for their work, which is far more to read."""
+    def report(self) -> StudentReport:
+        """Their report without their code and answers, which take far longer to read."""
         student, spec, score = self.student, self._spec, self.score
         status, reason, grade = self._verdict
         flags = [*score.flags, *self._idle_choice()]
@@ -70,12 +85,12 @@ class Dossier:
         elif score.total is None and grade:
             status = GRADER_ERROR
         prompts = {name: question.prompt for name, question in spec.questions.items()}
-        record = Record(student.name, status, student.id, student.folder, reason, grade)
-        return replace(record.scored(score), prompts=prompts, attention=flags)
+        report = StudentReport(student.name, status, student.id, student.folder, reason, grade)
+        return replace(report.scored(score), prompts=prompts, attention=flags)
 
-    def with_work(self, attempt: Attempt | None) -> Record:
+    def with_work(self, attempt: StoredAttempt | None) -> StudentReport:
         if attempt is None:
-            return self.record
+            return self.report
         submission, writing = attempt.submission, self.writing(attempt)
         program = submission.program or submission.candidates.get(self._chosen_file)
         answers = find_answers(writing, self._spec.questions)
@@ -84,7 +99,7 @@ class Dossier:
         # Any Markdown with a command may define the macros that an answer uses.
         with_commands = [b for b in writing.blocks if b.kind == "markdown" and "\\" in b.text]
         return replace(
-            self.record,
+            self.report,
             code=_sources(program) if program else [],
             candidates={path: _sources(each) for path, each in submission.candidates.items()},
             answers={name: blocks for name, blocks in answers.items() if name not in unanswered},
@@ -92,7 +107,7 @@ class Dossier:
             preamble=with_commands if self._spec.questions else [],
         )
 
-    def writing(self, attempt: Attempt) -> Writing:
+    def writing(self, attempt: StoredAttempt) -> Writing:
         """Return what they wrote, less the files that the chosen one was preferred to."""
         writing = attempt.submission.writing
         if not self._chosen_file:
@@ -103,32 +118,32 @@ class Dossier:
         answered, kept = (find_answers(each, self._spec.questions) for each in (writing, chosen))
         return chosen if kept.keys() >= answered.keys() else writing
 
-    def row(self, record: Record) -> Row:
-        """Return the row for the record that ``with_work`` gave."""
-        functions = record.grade.functions if record.grade else []
+    def row(self, report: StudentReport) -> StudentRow:
+        """Return the row for the report that ``with_work`` gave."""
+        functions = report.grade.functions if report.grade else []
         is_whole = len(functions) == len(self._spec.functions)
         passed = [test.failure is None for function in functions for test in function.tests]
         candidates = self.stored.candidates if self.stored else {}
-        return Row(
-            student=record.student,
-            id=record.id,
-            folder=record.folder,
-            status=record.status,
-            reason=record.reason if record.score is None else "",
-            score=record.score,
-            attention=record.attention,
-            parts=record.parts,
-            passed=passed if is_whole and record.status != GRADER_ERROR else [],
-            adjusted=any(adjustment.points for adjustment in record.adjustments),
+        return StudentRow(
+            student=report.student,
+            id=report.id,
+            folder=report.folder,
+            status=report.status,
+            reason=report.reason if report.score is None else "",
+            score=report.score,
+            attention=report.attention,
+            parts=report.parts,
+            passed=passed if is_whole and report.status != GRADER_ERROR else [],
+            adjusted=any(adjustment.points for adjustment in report.adjustments),
             candidates={path: grade.score for path, grade in candidates.items()},
-            findings=findings(record),
+            findings=findings(report),
             failing={each.name: self._failing(each) for each in functions if each.behaviour},
-            late=bool(self.score.lateness) or any(f.kind == "late" for f in record.attention),
+            late=bool(self.score.lateness) or any(f.kind == "late" for f in report.attention),
         )
 
     @cached_property
     def score(self) -> Score:
-        student, grade = self.student, self._verdict[2]
+        student, grade = self.student, self._verdict.grade
         changed = [
             ruling
             for ruling in self.rulings
@@ -138,21 +153,22 @@ class Dossier:
         return score_of(self._spec, grade, timing, self.rulings, changed)
 
     @cached_property
-    def _verdict(self) -> tuple[str, str, Grade | None]:
-        """The status, the reason for it and the grade, before marks have any say."""
+    def _verdict(self) -> _Verdict:
         stored = self.stored
         if stored is None and self.student.sent_nothing:
-            return "missing", "Nothing was handed in.", None
+            return _Verdict("missing", "Nothing was handed in.")
         if stored is None:
             reason = "The work is not on record. Grade it, or use `grader remove`."
-            return GRADER_ERROR, reason, None
+            return _Verdict(GRADER_ERROR, reason)
         if stored.fault:
             reason = f"The grader failed, through no fault of this work: {stored.fault}"
-            return GRADER_ERROR, reason, None
+            return _Verdict(GRADER_ERROR, reason)
         grade = stored.candidates.get(self._chosen_file, stored.grade)
         if grade and self._is_stale:
             grade = replace(grade, functions=[f for f in grade.functions if _fits(f, self._spec)])
-        return ("graded", "", grade) if self._chosen_file else (stored.status, stored.reason, grade)
+        if self._chosen_file:
+            return _Verdict("graded", "", grade)
+        return _Verdict(stored.status, stored.reason, grade)
 
     @property
     def _is_stale(self) -> bool:
@@ -176,13 +192,16 @@ class Dossier:
     @cached_property
     def _decisions(self) -> dict[str, Ruling]:
         """The decisions on the groups that their answers are in, by function."""
-        grade = self._verdict[2]
+        grade = self._verdict.grade
         functions = grade.functions if grade else []
         decisions = {each.name: self._decision(each) for each in functions if not each.fault}
         return {name: ruling for name, ruling in decisions.items() if ruling}
 
     def _decision(self, function: FunctionResult) -> Ruling | None:
-        """New cases give every answer a new behaviour, which must not take its points away."""
+        """Return the decision on this answer's group.
+
+        New cases give every answer a new behaviour, so a decision on an earlier one counts too.
+        """
         name, column = function.name, column_of(function.name)
         behaved = self.stored.behaved.get(self._chosen_file, {}) if self.stored else {}
         earlier = behaved.get(name, []) if function.score < function.max_score else []
@@ -192,11 +211,11 @@ class Dossier:
                 return None if ruling.is_empty else ruling
         return None
 
-    def _failing(self, function: FunctionResult) -> Failing:
+    def _failing(self, function: FunctionResult) -> GroupedAnswer:
         failures = {test.name: test.failure for test in function.tests if test.failure}
         first = next(iter(failures.values()))
         decision = self._decisions.get(function.name)
-        return Failing(
+        return GroupedAnswer(
             function.behaviour,
             tested=function.score,
             failed_tests=list(failures),

@@ -10,13 +10,20 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.outputs.sheets import Cell, csv_bytes
-from grader.course.record.results import NEVER, digest, place_of
+from grader.course.record.folder import NEVER, digest, place_of
 from grader.errors import UserError
 from grader.judge.grade import total
-from grader.judge.score import Ruling, column_of, in_policy_zone, maxima
+from grader.judge.score import Ruling, column_of, in_policy_zone, maxima, rubric_of
 from grader.platforms.people import key
-from grader.platforms.spreadsheet import as_text, number, parse_time, read_table
+from grader.platforms.spreadsheet import (
+    SheetCell,
+    csv_bytes,
+    number,
+    parse_time,
+    read_table,
+    required_number,
+    unguarded,
+)
 from grader.reports.text import points, printable
 
 MOST_DAYS = 1000
@@ -29,7 +36,7 @@ RULINGS = ("due", "days", "submitted", "points", "score", "file", "removed")
 ORIGIN = ("rubric_items", "marked_by", "marked_at", "marked_work", "from_sheet", "ruling_key")
 SYNONYMS = {"name": "student", "deadline": "due", "duedate": "due", "notes": "note"}
 WITHDRAW, ACCEPT = "none", "right"
-# It keeps a spreadsheet from reading a key as a number.
+# Stands before a key, so that a spreadsheet does not read it as a number.
 _KEY_MARK = "#"
 
 
@@ -123,7 +130,7 @@ def read_cell(column: str, text: str, spec: Spec, *, sure: bool = False) -> Ruli
         if text.casefold() != "yes":
             raise ValueError(f'under "removed", write yes or {WITHDRAW}.')
         return Ruling(column, number=1)
-    ruling = Ruling(column, number=_number(text))
+    ruling = Ruling(column, number=required_number(text))
     if column != "points":
         check_points(column, ruling.number or 0, spec)
     return ruling
@@ -160,15 +167,14 @@ def check_points(column: str, given: float, spec: Spec) -> None:
 def sheet_bytes(rows: Sequence[SheetRow], spec: Spec) -> bytes:
     """Write a sheet that ``read_sheet`` reads, with a line for each entry and its source."""
     used = {ruling.column for row in rows for ruling in row.rulings}
-    questions = {column_of(name): question for name, question in spec.questions.items()}
+    questions = set(map(column_of, spec.questions))
     columns = [c for c in (*map(column_of, maxima(spec)), *RULINGS) if c in used or c in questions]
 
-    def lines(row: SheetRow) -> Iterator[list[Cell]]:
+    def lines(row: SheetRow) -> Iterator[list[SheetCell]]:
         for ruling in row.rulings:
-            rubric = questions[ruling.column].rubric if ruling.column in questions else {}
+            rubric = rubric_of(ruling.column, spec)
             # A mark with an item that its rubric has lost counts for nothing, here as elsewhere.
-            has_lost_item = not rubric.keys() >= set(ruling.items)
-            if ruling.column not in columns or (has_lost_item and row.who):
+            if ruling.column not in columns or (row.who and not ruling.fits(rubric)):
                 continue
             items = {item: rubric.get(item, 0) for item in ruling.items}
             cell = _cell(ruling, items if row.who else {})
@@ -194,7 +200,7 @@ def value_text(ruling: Ruling) -> str:
     return " + ".join([*ruling.items, *extra]) or WITHDRAW
 
 
-def _cell(ruling: Ruling, items: Mapping[str, float]) -> Cell:
+def _cell(ruling: Ruling, items: Mapping[str, float]) -> SheetCell:
     if ruling.time:
         return ruling.time.isoformat(" ")
     if ruling.file or ruling.accepts:
@@ -224,13 +230,6 @@ def _column(title: str, known: Sequence[str]) -> str:
     wanted = SYNONYMS.get(key(title), key(title))
     found = [column for column in known if key(column) == wanted]
     return found[0] if len(found) == 1 else ""
-
-
-def unguarded(cell: str) -> str:
-    """Remove the apostrophe that keeps a spreadsheet from running text as a formula."""
-    text = cell.strip().replace("\r\n", "\n")
-    bare = text.removeprefix("'")
-    return bare if as_text(bare) == text else text
 
 
 def _row(cells: Mapping[str, str], spec: Spec) -> SheetRow:
@@ -281,16 +280,16 @@ def _for_many(
 
 
 def _mark(column: str, text: str, items: Mapping[str, float], spec: Spec) -> Ruling:
-    """The cell has the whole mark, of which a ruling keeps what the items do not explain."""
-    extra = total([_number(text), *(-worth for worth in items.values())])
+    """Read a mark with items. The cell has its total, and the ruling keeps what is beyond them."""
+    extra = total([required_number(text), *(-worth for worth in items.values())])
     if extra:
-        check_points(column, _number(text), spec)
+        check_points(column, required_number(text), spec)
     return Ruling(column, extra or None, items=tuple(items))
 
 
 def _items(text: str) -> dict[str, float]:
     lines = (line.rpartition(":") for line in text.splitlines() if line.strip())
-    return {item.strip(): _number(worth) for item, _, worth in lines}
+    return {item.strip(): required_number(worth) for item, _, worth in lines}
 
 
 def _moment(text: str) -> datetime | None:
@@ -308,7 +307,7 @@ def _time(column: str, text: str, spec: Spec, *, sure: bool) -> Ruling:
     if policy is None:
         raise ValueError("times have no effect, as the assignment has no late policy.")
     if column == "days":
-        days = _number(text)
+        days = required_number(text)
         if not 0 <= days <= MOST_DAYS:
             raise ValueError(f"days must be from 0 to {MOST_DAYS}.")
         return Ruling(column, number=days)
@@ -323,10 +322,3 @@ def _time(column: str, text: str, spec: Spec, *, sure: bool) -> Ruling:
             f"the time is over {MOST_DAYS_AWAY} days from the deadline. Check its year."
         )
     return Ruling(column, time=time)
-
-
-def _number(text: str) -> float:
-    value = number(text)
-    if value is None:
-        raise ValueError(f'"{text.strip()}" is not a clear number. Write it like 2.5 or -10.')
-    return value
