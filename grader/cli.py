@@ -34,7 +34,8 @@ class Commands(click.Group):
 def main() -> None:
     """Grade convexity and gradient-descent homework.
 
-    ASSIGNMENT is a folder, or a name from `grader list`.
+    Start with `grader new DIR --from YOUR_NOTEBOOK`. ASSIGNMENT is such a folder, or a name from
+    `grader list`.
     """
     # The matrices are tiny, so BLAS threads only cost time, and they make forking unsafe.
     os.environ.update(dict.fromkeys(BLAS_THREADS, "1"))
@@ -100,11 +101,11 @@ def grade(**options: Any) -> None:
             raise UserError(f"--{name} needs SUBMISSIONS.")
     # Importing makes many objects and no garbage, so looking for any would only take time.
     gc.disable()
-    from grader.course.run import Request, grade_class
+    from grader.course.run import GradeOptions, grade_class
 
     gc.freeze()
     gc.enable()
-    sys.exit(0 if grade_class(Request(**options)) else 1)
+    sys.exit(0 if grade_class(GradeOptions(**options)) else 1)
 
 
 @main.command()
@@ -114,7 +115,7 @@ def grade(**options: Any) -> None:
 )
 @click.option("--name", metavar="TEXT", help="Who is marking. It is saved with each mark.")
 def mark(directory: Path, port: int, name: str | None) -> None:
-    """Mark a graded class's written answers in a browser."""
+    """Give points in a browser, to failing code and to written answers."""
     from grader.course.marking.server import serve
 
     serve(directory, port=port, name=name)
@@ -129,7 +130,7 @@ def remove(directory: Path, students: tuple[str, ...], undo: bool) -> None:
 
     They stay out unless they send other work. Their files stay in DIR.
     """
-    from grader.course.marks import remove_students
+    from grader.course.marking.marks import remove_students
     from grader.reports.text import printable
 
     for line in remove_students(directory, students, undo=undo):
@@ -163,7 +164,7 @@ def kit(assignment: str, out: Path, update: bool) -> None:
     loaded = load_assignment(assignment)
     for kept in write_kit(loaded, out, update=update):
         click.echo(f"Kept {kept}")
-    click.echo(f"Wrote the kit to {out}")
+    click.echo(f"Wrote the kit to {out}. Give students that folder, and never {assignment}.")
     _warn_if_bundled(loaded.folder)
 
 

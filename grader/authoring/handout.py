@@ -11,7 +11,7 @@ import jinja2
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.spec import PYTHON_NAME, Function, Question, Spec, Test
-from grader.course.prose import Prose, prose_style
+from grader.course.outputs.prose import Prose, prose_style
 from grader.gate.secrets import marked_files
 from grader.judge.grade import total
 from grader.reports.html import Templates

@@ -8,6 +8,7 @@ from grader.judge.behaviour import Behaviour
 from grader.judge.checks import tolerances
 from grader.judge.grade import Credit, total
 from grader.judge.hints import by_symptom
+from grader.sandbox.outcome import Returned
 
 # A tolerance this wide is meant for more than rounding.
 _APPROXIMATE = 1e-5
@@ -51,9 +52,16 @@ def is_a_variant(task: Task, hint: Hint, behaviour: Behaviour, public: Sequence[
         bool(failed)
         and all(map(_leaves_the_method_free, failed))
         and bool(hint.when or hint.always)
-        and any(all(name in made.case.mistakes for made in failed) for name in hint.mistakes)
+        and any(_fails_within(failed, mistake) for mistake in hint.mistakes)
         and all(by_symptom(task, made, public) is hint for made in failed)
     )
+
+
+def _fails_within(failed: Sequence[Attempt], mistake: str) -> bool:
+    """A mistake that draws at random passes some cases by luck, which a copy of it will not."""
+    is_random = any(isinstance(m.outcome, Returned) and m.outcome.used_randomness for m in failed)
+    shared = sum(mistake in made.case.mistakes for made in failed)
+    return shared >= (2 / 3 if is_random else 1) * len(failed)
 
 
 def _leaves_the_method_free(made: Attempt) -> bool:

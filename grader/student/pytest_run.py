@@ -208,9 +208,9 @@ class Run:
 
     def _write_report(self, grade: Grade, path: Path) -> str:
         from grader.reports.html import student_report
-        from grader.reports.record import Record
+        from grader.reports.report import StudentReport
 
-        record = Record(
+        record = StudentReport(
             self._path.name if self._path else "The reference", grade=grade, score=grade.score
         )
         if self._program:

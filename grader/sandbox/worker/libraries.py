@@ -26,6 +26,9 @@ for objective in cvxpy.sum(x), cvxpy.sum_squares(x), cvxpy.norm(x):
     "scipy": "import scipy.linalg, scipy.optimize, scipy.sparse.linalg, scipy.special, scipy.stats",
     "pandas": "import pandas; repr(pandas.DataFrame({'x': [1.0]}).groupby('x').size())",
     "jax": "import jax.numpy, jax.scipy.linalg, jax.scipy.special",
+    "statsmodels": "import statsmodels.api, statsmodels.formula.api",
+    "sklearn": "import sklearn.linear_model, sklearn.metrics, sklearn.model_selection",
+    "matplotlib": "import matplotlib.pyplot",
 }
 # Run in each worker, since they start threads, which a fork would leave behind.
 _FIRST_USES_IN_A_WORKER = {
