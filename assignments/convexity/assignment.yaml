@@ -194,6 +194,7 @@ functions:
           - strategies:first_order_problems: {kind: &local [bump, edge, corner, ring], d: [2, 4]}
             public: 8
             hidden: 8
+          - {strategies:first_order_problems: {kind: faint, d: [2, 4]}, public: 5}
           - strategies:first_order_problems: {kind: [only on the box, cubic, bump], d: [1, 2], unit: [0.03, 30]}
     hints: hints/first_order_witness.yaml
 

@@ -163,6 +163,8 @@ _BENT_SHAPES = {
     # Convex beside every wall, and curving down around the centre.
     "ring": lambda rng, u: 0.1 * (ex.total(entry**2 for entry in u) - 0.3 * len(u)) ** 2,
     "shallow": lambda rng, u: -0.002 * u[0] ** 2,
+    # Only pairs that lie nearly along the second axis show it.
+    "faint": lambda rng, u: u[0] ** 2 - int(rng.integers(20, 28)) / 1000 * u[1] ** 2,
     "bump": _bump,
     "edge": lambda rng, u: -10 * _positive_part(int(rng.choice([-1, 1])) * u[0] - 0.8) ** 3,
     "corner": _corner,

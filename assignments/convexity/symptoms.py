@@ -63,9 +63,11 @@ def _points(trace):
     return np.vstack([asked.points for asked in vars(trace).values()])
 
 
-def asks_outside_the_box(trace, lo, hi):
+def misses_the_box(trace, lo, hi):
+    """Some points lie outside it, or many crowd into a part of it."""
     points = _points(trace)
-    return np.abs(points - points.clip(lo, hi)).max() > 1e-3 * (hi - lo).min()
+    crowded = len(points) > 200 and (np.ptp(points, axis=0) < 0.7 * (hi - lo)).any()
+    return crowded or np.abs(points - points.clip(lo, hi)).max() > 1e-3 * (hi - lo).min()
 
 
 def none_from_one_line(result, trace, lo):

@@ -78,7 +78,7 @@ functions:
         hidden: 3
         given:
           - strategies:lipschitz_questions: {holds: true, kind: [tilted, diagonal, cone]}
-          - strategies:lipschitz_questions: {holds: true, kind: [tilted, diagonal, cone], room: [30, 50]}
+          - {strategies:lipschitz_questions: {holds: true, kind: diagonal, room: [30, 50]}, public: 1, hidden: 1}
           - strategies:lipschitz_questions: {holds: false, kind: [tilted, diagonal, cone]}
       - name: the whole box
         points: 4
@@ -114,7 +114,7 @@ functions:
         given:
           - strategies:smoothness_questions: {holds: true, kind: [parabola, logistic, trough, skew ridge, round]}
           - strategies:smoothness_questions: {holds: false, kind: [parabola, logistic, trough, ridge, round]}
-          - {strategies:smoothness_questions: {holds: true, kind: [parabola, trough, round], room: [30, 50]}, public: 3, hidden: 3}
+          - {strategies:smoothness_questions: {holds: true, kind: [parabola, round], room: [30, 50]}, public: 2, hidden: 2}
       - name: non-convex functions
         points: 4
         hidden: 3

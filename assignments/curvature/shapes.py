@@ -67,7 +67,7 @@ SMOOTH = {
 
 STRONGLY_CONVEX = {
     "half square": Shape([2], lambda u: 0.5 * u**2, 1, (1.2, 1.8)),
-    "flat bottom": Shape([1], lambda u: u**4, 0, (2, 3)),
+    "flat bottom": Shape([1], lambda u: u**4, 0, (0.6, 0.9)),
     "round": Shape([1] * 4, _squares, 2, (2.2, 2.6)),
     # The curvature is 2 along each axis and 3.5 along the main diagonal.
     "valley": Shape([1, 1], lambda u, v: u**2 + v**2 + 1.5 * u * v, 0.5, (1.2, 1.8)),

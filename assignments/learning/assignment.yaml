@@ -382,7 +382,7 @@ functions:
           vary: []
       - name: many batches
         points: 4
-        given: {<<: *batched, n: {int: [10, 12]}, batches: {list: {of: *batch, length: [10, 15]}}}
+        given: {<<: *batched, n: {int: [6, 8]}, batches: {list: {of: *batch, length: [7, 9]}}}
       - name: edge cases
         points: 2
         given:

@@ -8,10 +8,11 @@
   problem: type
   when: isinstance(result, bool)
   say: True and False are no answers here. Return a witness, or None.
-- name: outside the box
-  when: symptoms:asks_outside_the_box
+- name: another region
+  when: symptoms:misses_the_box
   say: >
-    You try points outside the box, where f may bend any way. Each coordinate has its own lo and hi.
+    Your points do not match the box, and the answer depends on the region. Each coordinate has its
+    own lo and hi.
   mistakes: [leaves_the_box, ignores_the_box]
   credit: 0.55
 - name: pair reversed
@@ -75,7 +76,8 @@
   credit: 0.7
 - name: small violations
   when: family == "shallow"
-  always: passed or result is None and family in ("shallow", "bump", "edge", "corner", "ring")
+  always: >
+    passed or result is None and family in ("shallow", "faint", "bump", "edge", "corner", "ring")
   say: >
     Only small or rare violations slip through. Do you forgive far more than rounding can cause, or
     try only pairs that are close together?

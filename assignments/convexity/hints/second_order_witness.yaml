@@ -13,11 +13,11 @@
   say: You return the direction and then the point. The point comes first.
   mistakes: [direction_first]
   credit: 0.8
-- name: outside the box
-  when: symptoms:asks_outside_the_box
+- name: another region
+  when: symptoms:misses_the_box
   say: >
-    You try points outside the box, where the function may bend any way. Each coordinate has its own
-    lo and hi.
+    Your points do not match the box, and the answer depends on the region. Each coordinate has its
+    own lo and hi.
   mistakes: [leaves_the_box]
   credit: 0.55
 - name: a row for a column
