@@ -338,6 +338,7 @@ def json_schema() -> str:
     del definitions["Expect"]["properties"]["call"], definitions["Test"]["properties"]["own"]
     for internal in ("pieces", "locked", "seed", "seed_variable"):
         del definitions["OwnTests"]["properties"][internal]
+    del definitions["Piece"]
     hint, file = written["properties"]["hints"]["items"], {"type": "string"}
     for owner in (written, definitions["Variable"]):
         owner["properties"]["hints"] = {
