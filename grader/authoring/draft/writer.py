@@ -47,8 +47,8 @@ _HOW_TO_MARK = (
     "or end a single line with # SOLUTION."
 )
 _ABOUT_WHAT_IS_LEFT = (
-    "Each such name is now a question that you mark by hand. To have it graded, change the "
-    "notebook and run `grader new` again, or write its tests."
+    "Each such name is now a question that you mark by hand. To have it graded, write its tests, "
+    "or change your notebook, delete this folder and run `grader new` again."
 )
 # The longer limit is for many random runs, and for libraries that compile for each new shape.
 _DEFAULT_SECONDS, _LONGER_SECONDS = 2, 10
@@ -333,8 +333,8 @@ def _remarks(proposal: Proposal, stops_at: float, prompt: str) -> Iterator[str]:
         )
     for name in dict.fromkeys(name for each in proposal.entries for name in _square(each)):
         yield (
-            f"{name} is square in every case, as it was in the notebook. If it need not be, call "
-            "the function once with two different sizes."
+            f"{name} is square in every case, as it was in the notebook. If it need not be, give "
+            "its sizes two names under `given`."
         )
     if unannounced_values(prompt, proposal.results):
         yield "it returns several values, and its prompt seems to ask for one."
