@@ -81,9 +81,6 @@ class GradeOptions:
         return digest(os.fsencode(self.submissions.resolve())) if self.submissions else ""
 
 
-Request = GradeOptions
-
-
 def grade_class(options: GradeOptions) -> bool:
     """Return whether the grader did its part for every student."""
     _refuse_overlap(options)

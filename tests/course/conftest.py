@@ -6,7 +6,6 @@ import shutil
 import zipfile
 
 import pytest
-import yaml
 from click.testing import CliRunner
 
 from grader.cli import main
@@ -14,8 +13,37 @@ from grader.cli import main
 LATE_POLICY = "\nlate: {due: 2030-03-15T23:59:00-05:00, grace_minutes: 15, percent_a_day: 10}\n"
 
 
+HOMEWORK = """\
+grader: 1
+seed: 1
+title: Step sizes
+functions:
+  step_size:
+    signature: "(B: float, L: float, T: int) -> float"
+    prompt: Return B / (L sqrt(T)).
+    reference: reference:step_size
+    tests:
+      - {name: any, points: 8, given: {B: {float: [1, 5]}, L: {float: [1, 5]}, T: {int: [2, 50]}}}
+  iterations_needed:
+    signature: "(B: float, L: float, eps: float) -> int"
+    prompt: Return the least T for which L B / sqrt(T) is at most eps.
+    reference: reference:iterations_needed
+    tests:
+      - name: any
+        points: 12
+        cases: [{B: 1.0, L: 2.0, eps: 0.3}, {B: 2.0, L: 3.0, eps: 0.7}]
+        hidden_cases: [{B: 1.5, L: 1.0, eps: 0.4}, {B: 4.0, L: 1.0, eps: 0.9}]
+  step:
+    signature: "(x: float, slope: float) -> float"
+    prompt: Return x less the slope.
+    reference: reference:step
+    tests:
+      - {name: any, points: 80, given: {x: {float: [-5, 5]}, slope: {float: [-5, 5]}}}
+"""
+
+
 class Answers:
-    """Answers to the two quickest functions of convex-gd, with the points that they earn."""
+    """Answers to HOMEWORK, with the points that they earn."""
 
     one = "def step_size(B, L, T):\n    return B / (L * T**0.5)\n"
     wrong = "def step_size(B, L, T):\n    return -1.0\n"
@@ -23,22 +51,16 @@ class Answers:
         f"import math\n{one}def iterations_needed(B, L, eps):\n"
         "    return math.ceil((L * B / eps) ** 2)\n"
     )
-
-    def __init__(self, folder):
-        functions = yaml.safe_load((folder / "assignment.yaml").read_text("utf-8"))["functions"]
-        worth = {name: sum(t["points"] for t in f["tests"]) for name, f in functions.items()}
-        self.worth = worth
-        self.one_score = worth["step_size"]
-        self.two_score = worth["step_size"] + worth["iterations_needed"]
+    right = f"{two}def step(x, slope):\n    return x - slope\n"
+    one_score, two_score = 8, 20
 
 
 class Course:
     """A folder with ``class`` in it, graded into ``out``."""
 
-    def __init__(self, folder, grader):
-        self.folder, self._grader = folder, grader
+    def __init__(self, folder, assignment):
+        self.folder, self.assignment = folder, assignment
         self.submissions, self.out = folder / "class", folder / "out"
-        self.assignment = "convex-gd"
 
     def hand_in(self, files):
         for name, text in files.items():
@@ -67,8 +89,8 @@ class Course:
         return self.run("grade", self.assignment, "--adjust", self.sheet(text, name), *options)
 
     def run(self, command, *words):
-        """Run a command on ``out`` in this process, which saves starting one."""
-        folder = ["--out", self.out] if command == "grade" else [self.out]
+        """Run a command on ``out``. It starts in this process, and with one job, to be quick."""
+        folder = ["--out", self.out, "--jobs", 1] if command == "grade" else [self.out]
         words = map(str, [command, *folder, *words])
         return CliRunner().invoke(main, list(words), catch_exceptions=False)
 
@@ -83,18 +105,13 @@ class Course:
         return ["grade", self.assignment, self.submissions, "--out", self.out, *options]
 
     def grade(self, *options):
-        run = self._grader(*self.arguments(*options))
-        assert run.returncode == 0, run.stdout + run.stderr
+        run = self.run("grade", self.assignment, self.submissions, *options)
+        assert run.exit_code == 0, run.output
         return run.stdout
 
-    def grade_here(self):
-        run = self.run("grade", self.assignment, self.submissions)
-        assert run.exit_code == 0, run.output
-        return run.output
-
     def refusal(self, *options):
-        run = self._grader(*self.arguments(*options))
-        assert run.returncode == 1
+        run = self.run("grade", self.assignment, self.submissions, *options)
+        assert run.exit_code == 1
         (line,) = run.stderr.splitlines()
         return line
 
@@ -113,23 +130,31 @@ class Course:
 
 
 @pytest.fixture(scope="session")
-def answers(root):
-    return Answers(root / "assignments" / "convex-gd")
+def answers():
+    return Answers
+
+
+@pytest.fixture(scope="session")
+def homework(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("homework")
+    (folder / "assignment.yaml").write_text(HOMEWORK, "utf-8")
+    (folder / "reference.py").write_text(Answers.right, "utf-8")
+    run = CliRunner().invoke(main, ["lock", str(folder)])
+    assert run.exit_code == 0, run.output
+    return folder
 
 
 @pytest.fixture
-def course(tmp_path, grader):
-    return Course(tmp_path, grader)
+def course(tmp_path, homework):
+    return Course(tmp_path, homework)
 
 
 @pytest.fixture
-def own_course(course, root):
+def own_course(tmp_path, homework):
     """A course with its own copy of the assignment, which has a late policy."""
-    course.assignment = course.folder / "homework"
-    shutil.copytree(root / "assignments" / "convex-gd", course.assignment)
-    with open(course.assignment / "assignment.yaml", "a", encoding="utf-8") as spec:
-        spec.write(LATE_POLICY)
-    return course
+    assignment = shutil.copytree(homework, tmp_path / "homework")
+    (assignment / "assignment.yaml").write_text(HOMEWORK + LATE_POLICY, "utf-8")
+    return Course(tmp_path, assignment)
 
 
 class Week:
@@ -149,12 +174,12 @@ def week():
 
 
 @pytest.fixture(scope="session")
-def new_week_course(root, grader):
+def new_week_course(root):
     """Make a course whose assignment is quick to grade, with more YAML if any is given."""
 
     def make(folder, more=""):
-        course = Course(folder, grader)
-        course.assignment = shutil.copytree(root / "tests" / "format_1" / "week3", folder / "week3")
+        week3 = shutil.copytree(root / "tests" / "format_1" / "week3", folder / "week3")
+        course = Course(folder, week3)
         with open(course.assignment / "assignment.yaml", "a", encoding="utf-8") as spec:
             spec.write(more)
         return course
@@ -168,12 +193,12 @@ def week_course(tmp_path, new_week_course):
 
 
 @pytest.fixture
-def copy_course(tmp_path, grader):
+def copy_course(tmp_path):
     """Copy a course that has been graded once for many tests."""
 
     def copy(original, name="copy"):
-        course = Course(shutil.copytree(original.folder, tmp_path / name), grader)
-        course.assignment = course.folder / original.assignment.name
+        folder = shutil.copytree(original.folder, tmp_path / name)
+        course = Course(folder, folder / original.assignment.name)
         course.submissions = course.folder / original.submissions.name
         return course
 

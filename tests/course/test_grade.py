@@ -2,28 +2,29 @@
 
 import json
 import os
-import re
 import zipfile
 
 import pytest
 
 
-def test_a_class_gets_its_sheet_reports_and_index(course, answers, right_answer):
+def test_a_class_gets_its_sheet_reports_and_index(course, answers, grader):
     course.hand_in(
         {
-            "Zoë Example.py": right_answer,
+            "Zoë Example.py": answers.right,
             "bo/solution.py": answers.one,
             "cy/essay.txt": "No code here.",
             "=1+1.py": answers.wrong,
         }
     )
-    printed = course.grade()
+    run = grader(*course.arguments())
+    printed = run.stdout
 
+    assert run.returncode == 0
     assert course.scores() == {"Zoë Example": 100, "bo": answers.one_score, "cy": None, "'=1+1": 0}
     rows = {row["student"]: row for row in course.rows()}
     assert list(rows["bo"])[:5] == ["student", "id", "status", "score", "max_score"]
-    assert (rows["bo"]["step_size"], rows["bo"]["gd"]) == (str(answers.one_score), "0")
-    assert (rows["cy"]["status"], rows["cy"]["gd"]) == ("no-code", "")
+    assert (rows["bo"]["step_size"], rows["bo"]["step"]) == (str(answers.one_score), "0")
+    assert (rows["cy"]["status"], rows["cy"]["step"]) == ("no-code", "")
     assert rows["cy"]["note"] in printed
     assert course.results("cy")["score"] is None
     results = course.results("bo")
@@ -71,32 +72,33 @@ def test_running_again_grades_only_what_changed(course, answers):
     assert [path.read_text() for path in course.out.glob("*-edited-*")] == ["edited"]
 
 
-def test_names_and_output_that_are_not_even_unicode_stay_text(course, answers):
+def test_names_and_output_that_are_not_even_unicode_stay_text(course, answers, grader):
     odd = "print('\\ud800')\ndef step_size(B, L, T):\n    raise ValueError('\\ud800\\x1b')\n"
     course.hand_in({os.fsdecode(b"a\xff.py"): answers.one, "b\x1b[2J\n.py": odd})
-    assert "\x1b" not in course.grade()
+    run = grader(*course.arguments())
+    assert run.returncode == 0
+    assert "\x1b" not in run.stdout
     assert list(course.scores().values()) == [answers.one_score, 0]
 
 
 def test_another_assignment_or_grader_means_another_grade(own_course, answers):
     course = own_course
     course.hand_in({"ada.py": answers.one, "bo.py": answers.one})
-    course.grade_here()
+    course.grade()
     stored = json.loads(course.read("ada", "grade.json"))
     stored["inputs"]["grader"] = "an older one"
     (course.out / "students" / "ada" / "grade.json").write_text(json.dumps(stored))
-    assert "1 now, 1 unchanged" in course.grade_here()
+    assert "1 now, 1 unchanged" in course.grade()
 
-    spec = course.assignment / "assignment.yaml"
-    spec.write_text(re.sub(r"(?m)^ +points: ", r"\g<0>1", spec.read_text("utf-8")), "utf-8")
-    assert "2 now, 0 unchanged" in course.grade_here()
+    course.edit("points: 8", "points: 18")
+    assert "2 now, 0 unchanged" in course.grade()
     assert {row["why"] for row in course.rows("changes.csv")} == {"the assignment changed"}
 
 
 def test_a_report_withholds_cases_that_stay_hidden(own_course, answers):
     course = own_course
     course.hand_in({"ada.py": answers.one})
-    course.grade_here()
+    course.grade()
     stored = json.loads(course.read("ada", "grade.json"))
     stored["grade"]["functions"][0]["tests"][0].update(
         public=None, hidden={"headline": "a secret input failed.", "case_id": "c0ffee"}
@@ -106,13 +108,13 @@ def test_a_report_withholds_cases_that_stay_hidden(own_course, answers):
     def report_from_stored_grade():
         stored["inputs"] = json.loads(course.read("ada", "grade.json"))["inputs"]
         (course.out / "students" / "ada" / "grade.json").write_text(json.dumps(stored))
-        course.grade_here()
+        course.grade()
         return course.read("ada", "report.html")
 
     assert "secret input" in report_from_stored_grade()
     with open(course.assignment / "assignment.yaml", "a", encoding="utf-8") as spec:
         spec.write("visibility: hidden\n")
-    course.grade_here()
+    course.grade()
     assert "secret input" not in report_from_stored_grade()
     assert "secret input" in course.read("ada", "results.json")
 
@@ -140,15 +142,12 @@ def test_bad_paths_get_one_line_and_nothing_is_written(course, answers):
     assert "inside the submissions" in course.refusal()
 
 
-def test_a_broken_check_empties_only_the_scores_that_needed_it(own_course, answers, grader):
+def test_a_broken_check_empties_only_the_scores_that_needed_it(own_course, answers):
     course = own_course
-    spec = course.assignment / "assignment.yaml"
-    before, _, after = spec.read_text("utf-8").partition("  step_size:\n")
-    after = re.sub("expect: .*", "expect: {error: 1 // 0, at_most: 1}", after, count=1)
-    spec.write_text(f"{before}  step_size:\n{after}", "utf-8")
+    course.edit("    tests:", "    expect: {error: 1 // 0, at_most: 1}\n    tests:")
     course.hand_in({"ada.py": answers.one, "bo.py": answers.two.replace("step_size", "other")})
 
-    assert grader(*course.arguments("--jobs", 1)).returncode == 1
+    assert course.run("grade", course.assignment, course.submissions).exit_code == 1
     assert course.scores() == {"ada": None, "bo": answers.two_score - answers.one_score}
     assert "ZeroDivisionError" in course.rows()[0]["note"]
     with zipfile.ZipFile(course.out / "feedback.zip") as feedback:

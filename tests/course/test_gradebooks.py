@@ -138,7 +138,7 @@ def test_feedback_files_that_canvas_skips_are_named(week_course, week):
     skipped = ["a_4001_text.html", "b_4002_9002_hw_linked.py"]
     taken = ["c_4003_9003_linked.py", "c_4003_9004_work.py", "d_4004_9005_linked_list.py"]
     week_course.download(dict.fromkeys([*skipped, *taken], week.huber))
-    printed = week_course.grade_here()
+    printed = week_course.grade()
     assert f"their names (2): a (4001): {skipped[0]}; b (4002): {skipped[1]}." in printed
     assert taken[1] in week_course.feedback()
 

@@ -64,9 +64,10 @@ def has_ended(process):
 
 
 @pytest.fixture
-def endless(answers):
+def endless():
     """An answer that holds its job until every function has run out of time."""
-    return "".join(f"def {name}(*_):\n    while True:\n        pass\n" for name in answers.worth)
+    names = ("step_size", "iterations_needed", "step")
+    return "".join(f"def {name}(*_):\n    while True:\n        pass\n" for name in names)
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGINT])

@@ -78,8 +78,8 @@ def points_sheet(course, name, rulings):
 @given(steps=st.lists(STEPS, min_size=3, max_size=5))
 @example(steps=[("download", 2), ("download", 1), ("edit", True, 6)])
 def test_a_regrade_gives_what_a_fresh_run_gives(tmp_path_factory, versions, steps):
-    course = Course(tmp_path_factory.mktemp("regrade"), None)
-    course.assignment = shutil.copytree(versions[False], course.folder / "homework")
+    folder = tmp_path_factory.mktemp("regrade")
+    course = Course(folder, shutil.copytree(versions[False], folder / "homework"))
     grade(course, download(course, 1))
     last_day, rulings = 1, {}
     for step in steps:

@@ -347,8 +347,7 @@ def writers(graded):
         "class/Ada Example/hw.ipynb": notebook("By induction."),
         "class/Bo Instance/first.ipynb": notebook("A draft.", ENCODE + WRONG_DECODE),
         "class/Bo Instance/second.ipynb": notebook("The proof."),
-        "class/Cy Madeup/hw.ipynb": notebook("See my photos."),
-        **{f"class/Cy Madeup/{colour}.jpg": photo(colour) for colour in ("red", "green", "blue")},
+        "class/Cy Madeup/hw.ipynb": notebook("By cases."),
         "class/Di Sample/solution.py": ENCODE + DECODE + "# A remark.\n\n" * 300,
     }
     return graded(INVERSE + MORE_QUESTIONS, files)
@@ -482,10 +481,18 @@ def test_proofs_in_two_files_stand_under_their_names_until_one_is_chosen(desk, p
     assert page.locator("#answer :is(h3, p)").all_inner_texts() == ["The proof."]
 
 
-def test_three_phone_photos_are_all_shown(desk, page):
-    open_answer(page, desk[0], "inverse", "Cy")
-    expect(page.locator("#panel-photos img:visible")).to_have_count(3)
-    assert all(map(is_drawn, page.locator("#panel-photos img").all()))
+@pytest.fixture(scope="session")
+def photographer(graded):
+    photos = {f"class/Cy/{colour}.jpg": photo(colour) for colour in ("red", "green", "blue")}
+    others = {"class/Di/solution.py": ENCODE + DECODE}
+    return graded(INVERSE, {"class/Cy/hw.ipynb": notebook("See my photos."), **photos, **others})
+
+
+def test_three_phone_photos_are_all_shown(photographer, page):
+    with serving(photographer) as (_, address):
+        open_answer(page, address, "inverse", "Cy")
+        expect(page.locator("#panel-photos img:visible")).to_have_count(3)
+        assert all(map(is_drawn, page.locator("#panel-photos img").all()))
 
 
 def test_on_a_phone_the_controls_are_in_reach_however_long_the_work(desk, page):

@@ -1,3 +1,0 @@
-from grader.reports.report import StudentReport as Record
-
-__all__ = ["Record"]
