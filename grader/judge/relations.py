@@ -18,6 +18,14 @@ Undo = Callable[[Any, Any], Any]
 
 _UNFIT = (ArithmeticError, IndexError, KeyError, TypeError, ValueError)
 _WORDS = {2.0: "twice", 0.5: "half"}
+_POWERS = {
+    1.0: "times {}",
+    -1.0: "divided by {}",
+    2.0: "times the square of {}",
+    -2.0: "divided by the square of {}",
+    0.5: "times the root of {}",
+    -0.5: "divided by the root of {}",
+}
 
 
 class WrongPart(NamedTuple):
@@ -215,10 +223,9 @@ def _say_factor(parts: Sequence[WrongPart]) -> str:
         times = _WORDS.get(round(factors[0], 6), f"{factors[0]:.4g} times")
         return f"is {times} the expected value on every case that it fails. Check your constants."
     for name, sizes in _sizes(parts).items():
-        if np.allclose(factors, sizes, rtol=1e-6, atol=0):
-            return f"is the expected value times {name} on every case that it fails."
-        if np.allclose(np.multiply(factors, sizes), 1, rtol=1e-6, atol=0):
-            return f"is the expected value divided by {name} on every case that it fails."
+        for power, words in _POWERS.items():
+            if np.allclose(factors, np.asarray(sizes, float) ** power, rtol=1e-6, atol=0):
+                return f"is the expected value {words.format(name)} on every case that it fails."
     # Any number is a multiple of any other, so only vectors make this worth saying.
     if min(factors) > 0 and sum(np.count_nonzero(part.expected) > 1 for part in parts) > 1:
         return "points the right way, but has the wrong length. Look at what scales it."

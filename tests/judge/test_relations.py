@@ -71,6 +71,7 @@ def in_place(A):
         (mean, lambda A: -mean(A) / 2, "-0.5 times", False),
         (mean, lambda A: A.sum(axis=0), "times len(A)", False),
         (mean, lambda A: mean(A) / A.shape[1], "divided by A.shape[1]", False),
+        (size, lambda A: size(A) / len(A) ** 0.5, "divided by the root of len(A)", False),
         (mean, lambda A: mean(A) / size(A), "wrong length", False),
         (mean, lambda A: A / len(A), "sum is", False),
         (mean, lambda A: abs(mean(A)), "never negative", False),
