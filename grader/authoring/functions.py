@@ -2,6 +2,7 @@
 
 import builtins
 import multiprocessing
+import os
 import pkgutil
 import signal
 import sys
@@ -89,6 +90,8 @@ _jobs: list[FunctionJob[Any]] = []
 
 def _take_job(job: FunctionJob[Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
+    # LAPACK complains of a mutant's nan on the real output, past Python's own streams.
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
     _jobs.append(job)
 
 

@@ -24,7 +24,7 @@ _PUBLIC_STEPS, _HIDDEN_STEPS, _GREATEST_STEPS = 4000, 1000, 50_000
 # The steps of one search through a function's draws, and of shrinking one of them.
 _SEARCH_STEPS, _SHRINK_STEPS = 400_000, 20_000
 # A case of so few numbers is read at a glance, and is not worth shrinking for a mutant.
-_SHRINK_TRIALS, _FEW_NUMBERS = 40, 12
+_SHRINK_TRIALS, _FEW_NUMBERS = 30, 12
 # A fault that so many unfair draws of one test have exposed is left alone there.
 _MOST_UNFAIR = 40
 _SHUFFLES, _MOST_AGAINST_GUESSES = 30, 8

@@ -2,9 +2,8 @@
 
 import itertools
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import TypeVar
 
 from grader.assignment.case import Case
 from grader.assignment.spec import Test
@@ -14,14 +13,14 @@ from grader.cases.maker import BrokenPromise, CaseMaker, FailedAlternative, Unfa
 
 # For each case that is wanted: the draws to try at most, and to look through for their families.
 _DRAWS_A_CASE, _DRAWS_TO_SPREAD = 125, 5
+# After so many draws of known families, no other is looked for.
+_DRAWS_FOR_A_FAMILY = 10
 # An entry is given up when so many of its draws in a row are unfair.
 _MOST_UNFAIR = 40
 _ADVICE = (
     "Narrow the ranges or widen the tolerance. If the task settles ties, add `exact: true`; if it "
     "is about scale, `any_scale: true`"
 )
-
-Item = TypeVar("Item")
 
 
 @dataclass
@@ -43,7 +42,8 @@ def sample_of(maker: CaseMaker, test: Test, seed: int) -> Sample:
         cases = drawer.cases(seed_of(seed, position))
         # The smallest are shown, and one of each family before a second of any.
         cases.sort(key=lambda case: case.size)
-        cases = list(in_turn(_by_family(cases, lambda case: case.values)))
+        families = dict.fromkeys(_family(case.values) for case in cases)
+        cases = list(in_turn([c for c in cases if _family(c.values) == each] for each in families))
         # An entry with few cases to give still keeps one back.
         shown = min(entry.public, max(len(cases) - 1, 1)) if entry.hidden else entry.public
         sample.public += cases[:shown]
@@ -61,11 +61,8 @@ def sample_of(maker: CaseMaker, test: Test, seed: int) -> Sample:
     return sample
 
 
-def _by_family(items: Iterable[Item], values_of: Callable[[Item], Values]) -> list[list[Item]]:
-    groups = defaultdict(list)
-    for item in items:
-        groups[str(values_of(item).get("family"))].append(item)
-    return list(groups.values())
+def _family(values: Values) -> str:
+    return str(values.get("family", ""))
 
 
 class _Drawer:
@@ -86,12 +83,10 @@ class _Drawer:
             return []
         most = _DRAWS_A_CASE * self.wanted if self._entry.can_change else 1
         draws = itertools.islice(self._entry.draws(seed), most)
-        first = list(itertools.islice(draws, 1))
-        if not first:
+        families = self._families(draws)
+        if not families:
             raise ValueError("no values were found that fit all of an entry's ranges")
-        if "family" in first[0].values and self.wanted > 1:
-            first += itertools.islice(draws, _DRAWS_TO_SPREAD * self.wanted)
-        spread = in_turn(map(self._fair, _by_family(first, lambda draw: draw.values)))
+        spread = in_turn(map(self._fair, families))
         cases = list(itertools.islice(itertools.chain(spread, self._fair(draws)), self.wanted))
         # An alternative that fails nearly everything is wrong, and these will show it.
         cases = (cases + self._failed)[: self.wanted]
@@ -100,6 +95,20 @@ class _Drawer:
                 f"only {len(cases)} of {self.wanted} cases were found that meet {self._broken_rule}"
             )
         return cases
+
+    def _families(self, draws: Iterator[Draw]) -> list[list[Draw]]:
+        """Draw until each family has its share of the cases, and no new one turns up."""
+        families: dict[str, list[Draw]] = defaultdict(list)
+        since_a_new_one = 0
+        for draw in itertools.islice(draws, _DRAWS_TO_SPREAD * self.wanted):
+            family = _family(draw.values)
+            since_a_new_one = since_a_new_one + 1 if family in families else 0
+            families[family].append(draw)
+            has_its_share = min(map(len, families.values())) * len(families) >= self.wanted
+            has_seen_all = len(families) >= self.wanted or since_a_new_one >= _DRAWS_FOR_A_FAMILY
+            if not family or (has_its_share and has_seen_all):
+                break
+        return list(families.values())
 
     def _fair(self, draws: Iterable[Draw]) -> Iterator[Case]:
         for draw in draws:

@@ -210,3 +210,15 @@ def test_a_class_gets_mutants_through_its_call(grader, tmp_path):
     assert grader("lock", tmp_path).returncode == 0
     for part in cases(tmp_path, "f", "t"):
         assert any(0 in case.expected for case in part)
+
+
+def test_a_sample_has_each_family_in_public_and_in_secret(grader, tmp_path):
+    (tmp_path / "strategies.py").write_text(
+        "from hypothesis import strategies as st\ndef kinds():\n"
+        "    return st.fixed_dictionaries({'n': st.integers(), 'family': st.sampled_from('abc')})\n"
+    )
+    given = {"strategies:kinds": {}, "public": 3, "hidden": 3}
+    write(tmp_path, "f = abs\n", one_test("(n: int) -> int", given))
+    assert grader("lock", tmp_path).returncode == 0
+    for part in cases(tmp_path, "f", "t"):
+        assert sorted(case.values["family"] for case in part) == ["a", "b", "c"]
