@@ -11,6 +11,8 @@ from grader.cases.faults import Fault, MistakeFault, mistake_fault, mutant_fault
 from grader.cases.search import Search
 from grader.judge.judge import Host, Judge
 
+_MORE_SEARCHES = 4
+
 
 @dataclass(frozen=True)
 class Completion:
@@ -36,6 +38,11 @@ def complete(search: Search, drawn: Sequence[Test], host: Host) -> Completion:
     # A mistake should cost points even where no draw shows its symptom.
     bare = {name: replace(f, hints=frozenset()) for name, f in mistakes.items() if f in left}
     uncaught = cover.expose(cover.passing(bare.values(), hidden=False), search.tests)
+    # A known mistake is worth more draws than the many mutants can be given.
+    for attempt in range(_MORE_SEARCHES):
+        if uncaught:
+            further = Search(search.assignment, search.maker, f"mistakes {attempt}")
+            uncaught = Cover(further).expose(uncaught, search.tests)
     notes += [f"no public case shows the mistake {n}" for n, f in bare.items() if f in uncaught]
 
     for test in search.tests:
