@@ -39,6 +39,8 @@ _WORDS = {
 }
 _FORMS = {
     "due": "write it with its time and zone, like 2030-03-15T23:59:00-05:00",
+    "credit": "write it as a share from 0 to 1, like 0.4",
+    "slips": "write it as a share from 0 to 1, like 0.75",
     "file": "it must be a name that Python can import, like homework_1.py",
 }
 _TIME = re.compile(r"([T ]\d\d:\d\d)(:\d\d)? ?(Z|[-+]\d\d:\d\d)$")
