@@ -28,13 +28,13 @@ from grader.course.record.folder import (
 from grader.course.record.roster import sender
 from grader.course.record.uploads import chosen_again, files_to_keep, listed_files
 from grader.errors import UserError
-from grader.judge.grade import Grade
+from grader.judge.grade import FunctionResult, Grade
 from grader.judge.judge import Judge
 from grader.sandbox.host import Sandbox
 from grader.source.program import Program
 from grader.submission.answer import Submission, asked_by, read_submission
 from grader.submission.student import Entry, Student
-from grader.submission.writing import find_answers
+from grader.submission.writing import Writing, find_answers
 
 # Grades the named functions of a program.
 GradeFunctions = Callable[[Program, Sequence[str]], Grade]
@@ -188,12 +188,7 @@ class ClassGrading:
 
         def regraded(program: Program, before: Grade | None) -> Grade:
             nonlocal ran_code
-            standing = {
-                function.name: function
-                for function in (before.functions if before else [])
-                if not function.fault
-                and revisions.get(function.name, "") == course.revisions.get(function.name)
-            }
+            standing = _still_valid(before, revisions, course.revisions)
             names = [name for name in course.revisions if name not in standing]
             if names or before is None:
                 ran_code, before = True, grade(program, names)
@@ -202,13 +197,7 @@ class ClassGrading:
             title = course.spec.title
             return replace(before, title=title, revision=course.revision, functions=functions)
 
-        questions, writing = course.spec.questions, submission.writing
-        starter = asked_by(self.assignment).starter
-        answers = find_answers(writing, questions, starter)
-        digests = answer_digests(writing, questions, starter)
-        # The same work keeps its digests, so that neither an edit nor an upgrade flags a ruling.
-        if old.work == attempt.work:
-            digests = {name: old.answers.get(name, digests[name]) for name in digests}
+        digests, unanswered = self._written_answers(submission.writing, attempt, old)
         new = StoredGrade(
             format=1,
             inputs=inputs,
@@ -222,7 +211,7 @@ class ClassGrading:
             revisions=course.revisions,
             work=attempt.work,
             answers=digests,
-            unanswered=[name for name in questions if name not in answers],
+            unanswered=unanswered,
             is_disputed=attempt.is_disputed,
         )
         new = replace(new, behaved=_behaved(old, new))
@@ -230,6 +219,18 @@ class ClassGrading:
             write(folder / STORED, new)
             _remove_scripts(_scripts(old) - _scripts(new), folder)
         return ran_code
+
+    def _written_answers(
+        self, writing: Writing, attempt: StoredAttempt, old: StoredGrade
+    ) -> tuple[dict[str, str], list[str]]:
+        """Return the digest of the answer to each question, and the questions that have none."""
+        questions, starter = self.course.spec.questions, asked_by(self.assignment).starter
+        digests = answer_digests(writing, questions, starter)
+        # The same work keeps its digests, so that neither an edit nor an upgrade flags a ruling.
+        if old.work == attempt.work:
+            digests = {name: old.answers.get(name, digests[name]) for name in digests}
+        answers = find_answers(writing, questions, starter)
+        return digests, [name for name in questions if name not in answers]
 
     def _chosen_again(self, attempt: StoredAttempt, old: StoredGrade) -> Submission:
         """Choose among the student's files for the assignment as it is now, and keep that."""
@@ -246,6 +247,18 @@ class ClassGrading:
         if chosen != attempt:
             write(self.results.folder(attempt.student) / ATTEMPT, chosen)
         return submission
+
+
+def _still_valid(
+    grade: Grade | None, revisions_then: Mapping[str, str], revisions_now: Mapping[str, str]
+) -> dict[str, FunctionResult]:
+    """Return the results of the functions that were judged, and have not been edited since."""
+    judged = [function for function in grade.functions if not function.fault] if grade else []
+    return {
+        function.name: function
+        for function in judged
+        if revisions_then.get(function.name, "") == revisions_now.get(function.name)
+    }
 
 
 def _behaved(old: StoredGrade, new: StoredGrade) -> dict[str, dict[str, list[str]]]:

@@ -87,10 +87,7 @@ def grade_class(options: GradeOptions) -> bool:
     assignment = load_assignment(options.assignment)
     spec, results, notices = assignment.spec, ResultsFolder(options.out), Notices()
     entries = find_entries(options.submissions, file=spec.file) if options.submissions else []
-    gradebook = None
-    if options.gradebook:
-        gradebook = read_gradebook(options.gradebook, options.column, spec.title)
-        gradebook.check_maximum(assignment.max_score, scale=options.scale)
+    gradebook = _given_gradebook(options, assignment)
     sheet = read_sheet(options.adjust, spec, options.out) if options.adjust else None
     if not entries and not is_in_use(results):
         raise UserError(f"{options.out} holds no class yet. Give SUBMISSIONS.")
@@ -109,12 +106,8 @@ def grade_class(options: GradeOptions) -> bool:
         writer = OutputWriter(results, course, log)
         grading = _grading(options, assignment, results, course, arrivals)
         in_order = _grade_all(grading, options.jobs, writer, log)
-        students = (progress.student for progress, _ in in_order)
-        # Whoever sent nothing is on record only for their rulings.
-        course = replace(course, students=[s for s in students if s.sent_as or log.of(s)])
-        results.save_course(course)
+        _save_graded(results, course, [progress.student for progress, _ in in_order], log)
         rows = [(progress.student, row) for progress, row in in_order if row]
-        _tie_rulings_to_work(results, course)
         _note_who_was_left_out(in_order, arrivals, notices)
         last_scores = _write_changes(results, writer, rows, notices)
         writer.write_class(rows, gradebook, notices)
@@ -124,13 +117,16 @@ def grade_class(options: GradeOptions) -> bool:
     for line in _summary([row for _, row in rows], ran_code, assignment.max_score, options.out):
         _say(line)
     _say_notices(notices)
-    if gradebook:
-        _say(f"To import: {options.out / GRADEBOOK}")
-    if (options.out / FEEDBACK).exists():
-        _say(f"To hand out: {options.out / FEEDBACK}")
-    _say(f"Grades: {options.out / GRADES}")
-    _say(f"Report: {options.out / INDEX}")
+    _say_files(options.out, has_gradebook=gradebook is not None)
     return not any(row.is_fault for _, row in rows)
+
+
+def _given_gradebook(options: GradeOptions, assignment: Assignment) -> Gradebook | None:
+    if options.gradebook is None:
+        return None
+    gradebook = read_gradebook(options.gradebook, options.column, assignment.spec.title)
+    gradebook.check_maximum(assignment.max_score, scale=options.scale)
+    return gradebook
 
 
 def _refuse_overlap(options: GradeOptions) -> None:
@@ -269,11 +265,15 @@ def _grade_all(
     return [done[number] for number in range(len(students))]
 
 
-def _tie_rulings_to_work(results: ResultsFolder, course: Course) -> None:
-    """Note which work a sheet's rulings were about, now that it has been read."""
-    with editing(results) as log:
-        for student in filter(log.of, course.students):
-            log.tie(student, results.stored(student), course.spec)
+def _save_graded(results: ResultsFolder, course: Course, students: list[Student], log: Log) -> None:
+    """Save the class as grading left it, and note which work each of a sheet's rulings is about."""
+    # Whoever sent nothing is on record only for their rulings.
+    course = replace(course, students=[each for each in students if each.sent_as or log.of(each)])
+    results.save_course(course)
+    # A marker may have added to the log meanwhile.
+    with editing(results) as latest:
+        for student in filter(latest.of, course.students):
+            latest.tie(student, results.stored(student), course.spec)
 
 
 def _note_who_was_left_out(
@@ -337,6 +337,15 @@ def _say_notices(notices: Notices) -> None:
         _say(line)
     if notices.sent_nothing:
         _say(f"Sent nothing ({len(notices.sent_nothing)}): {'; '.join(notices.sent_nothing)}")
+
+
+def _say_files(out: Path, *, has_gradebook: bool) -> None:
+    if has_gradebook:
+        _say(f"To import: {out / GRADEBOOK}")
+    if (out / FEEDBACK).exists():
+        _say(f"To hand out: {out / FEEDBACK}")
+    _say(f"Grades: {out / GRADES}")
+    _say(f"Report: {out / INDEX}")
 
 
 def _say(line: str) -> None:

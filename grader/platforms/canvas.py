@@ -71,13 +71,15 @@ def _split_assignment(children: list[Node]) -> Split:
             pieces.append(_piece(child, min(found, key=oddness)))
         else:
             others.append(child)
+    return (pieces, others) if _has_real_ids(pieces) else ([], children)
+
+
+def _has_real_ids(pieces: list[Entry]) -> bool:
     # Each file has its own id, which hw_1_2_ada.py and hw_1_2_bob.py do not.
     if len(pieces) > 1 and len({(piece.id, piece.attempt) for piece in pieces}) == 1:
-        return [], children
+        return False
     # In ada_2027_01_hw.py and bob_2027_01_hw.py the numbers are a date, which people share.
-    if 2 * len({piece.id for piece in pieces}) <= len({piece.sent_as for piece in pieces}):
-        return [], children
-    return pieces, others
+    return 2 * len({piece.id for piece in pieces}) > len({piece.sent_as for piece in pieces})
 
 
 def _readings(name: str) -> list[re.Match[str]]:

@@ -149,18 +149,22 @@ def _latest(pieces: list[Entry]) -> Entry:
     if last:
         pieces = sorted(pieces, key=lambda piece: piece.submitted_at or last, reverse=True)
     latest = [piece for piece in pieces if not last or piece.submitted_at == last]
-    names = [piece.feedback_name for piece in latest]
-    if latest[0].platform == "canvas":
-        names = [name for name in names if not canvas.skips_feedback(name)] or names
     return replace(
         latest[0],
         submitted_at=last,
         marked_late=any(piece.marked_late for piece in latest),
         attempt=max(piece.attempt for piece in latest),
-        feedback_name=best_name(names),
+        feedback_name=_feedback_name(latest),
         uploads=tuple(upload for piece in latest for upload in piece.uploads),
         earlier=tuple(upload for piece in pieces[len(latest) :] for upload in piece.uploads),
     )
+
+
+def _feedback_name(pieces: list[Entry]) -> str:
+    names = [piece.feedback_name for piece in pieces]
+    if pieces[0].platform == "canvas":
+        names = [name for name in names if not canvas.skips_feedback(name)] or names
+    return best_name(names)
 
 
 def class_children(folder: Node) -> list[Node]:

@@ -13,6 +13,7 @@ import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
+from grader.assignment.spec import Spec
 from grader.atomic import replacing, write_atomically
 from grader.course.outputs.class_report import class_report
 from grader.course.outputs.dossier import Dossier
@@ -220,11 +221,16 @@ class OutputWriter:
                 f"Canvas skips these files of {FEEDBACK}, because of their names "
                 f"({len(skipped)}): {'; '.join(skipped)}. Attach each to a comment yourself."
             )
-        if self._reveals:
-            notices.news.append(f"{FEEDBACK} shows failed hidden cases.")
-        elif self._spec.visibility != "hidden":
-            when = "late work earns nothing, or with" if self._spec.late else "all work is in, with"
-            notices.news.append(
-                f"{FEEDBACK} does not show students the hidden cases that they failed. "
-                f"To show them, grade again once {when} --reveal."
-            )
+        notices.news += _what_feedback_shows(self._spec, reveals=self._reveals)
+
+
+def _what_feedback_shows(spec: Spec, *, reveals: bool) -> list[str]:
+    if reveals:
+        return [f"{FEEDBACK} shows failed hidden cases."]
+    if spec.visibility == "hidden":
+        return []
+    when = "late work earns nothing, or with" if spec.late else "all work is in, with"
+    return [
+        f"{FEEDBACK} does not show students the hidden cases that they failed. "
+        f"To show them, grade again once {when} --reveal."
+    ]

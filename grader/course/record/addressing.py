@@ -34,27 +34,36 @@ def sent_nothing(
     listed, unlisted = {}, {}
     for row in (row for row in rows if row.who):
         found = everyone.find(row.student, row.id)
-        # Such a row is not skipped, since Max or Min may be somebody who sent nothing.
-        if not found and _SUMMARY.fullmatch(key(row.who)):
-            raise row.error(
-                f'"{row.who}" looks like a summary of the other rows. '
-                "Delete the row or, if this is somebody who sent nothing, add their id."
-            )
+        if not found:
+            _refuse_summary(row)
         if not any(map(gives_points, row.rulings)) or everyone.groups_of(row.student, row.id):
             continue
         if len(found) == 1 and found[0] in (absent or []):
             listed[found[0].folder] = found[0]
         elif not found and absent is None:
-            like = get_close_matches(key(row.student), names, 1, LIKE_A_CLASSMATE)
-            if like and not row.id:
-                raise row.error(
-                    f'no submission is from "{row.who}". If that is not "{names[like[0]]}" '
-                    "but somebody who sent nothing, add their id."
-                )
+            _refuse_misspelling(row, names)
             person = Student("", row.id, listed_as=Member(row.student or row.id))
             unlisted[id_key(row.id) or key(row.student)] = person
     taken = [student.folder for student in students]
     return [*listed.values(), *with_folders(list(unlisted.values()), taken)]
+
+
+def _refuse_summary(row: SheetRow) -> None:
+    """Such a row is not just skipped, since Max or Min may be somebody who sent nothing."""
+    if _SUMMARY.fullmatch(key(row.who)):
+        raise row.error(
+            f'"{row.who}" looks like a summary of the other rows. '
+            "Delete the row or, if this is somebody who sent nothing, add their id."
+        )
+
+
+def _refuse_misspelling(row: SheetRow, names_by_key: dict[str, str]) -> None:
+    like = get_close_matches(key(row.student), names_by_key, 1, LIKE_A_CLASSMATE)
+    if like and not row.id:
+        raise row.error(
+            f'no submission is from "{row.who}". If that is not "{names_by_key[like[0]]}" '
+            "but somebody who sent nothing, add their id."
+        )
 
 
 def address(

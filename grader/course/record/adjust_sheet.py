@@ -17,6 +17,7 @@ from grader.judge.score import Ruling, column_of, in_policy_zone, maxima, rubric
 from grader.platforms.people import key
 from grader.platforms.spreadsheet import (
     SheetCell,
+    Table,
     csv_bytes,
     number,
     parse_time,
@@ -87,9 +88,22 @@ def read_sheet(path: Path, spec: Spec, out: Path) -> Sheet:
     )
     known = [*WHO, *RULINGS, *map(column_of, maxima(spec)), "note", *ORIGIN]
     columns = [_column(title, known) for title in table.header]
+    _check_columns(table, columns, known)
+    name, rows = printable(path.name), []
+    for line in table.lines:
+        texts = dict(zip(columns, map(unguarded, line.cells), strict=True))
+        try:
+            rows.append(replace(_row(texts, spec), where=f"{name}, line {line.number}"))
+        except ValueError as error:
+            raise table.error(line, str(error)) from None
+    rows = [row for row in rows if row.rulings]
+    return Sheet(name, place_of(path, out), rows, is_saved="marked_at" in columns)
+
+
+def _check_columns(table: Table, columns: Sequence[str], known: Sequence[str]) -> None:
     if {"status", "max_score"} <= set(table.header):
         raise UserError(
-            f"{path} is a copy of grades.csv, and would fix every score in it. "
+            f"{table.path} is a copy of grades.csv, and would fix every score in it. "
             "Keep only the columns student and id, and those that you changed."
         )
     for index, (title, column) in enumerate(zip(table.header, columns, strict=True)):
@@ -100,18 +114,9 @@ def read_sheet(path: Path, spec: Spec, out: Path) -> Sheet:
         if is_repeated or is_misspelt:
             choices = ", ".join(name for name in known if name not in ORIGIN)
             raise UserError(
-                f'{path}: the column "{title.strip()}" is unknown or repeated. '
+                f'{table.path}: the column "{title.strip()}" is unknown or repeated. '
                 f"Use each of these at most once: {choices}."
             )
-    name, rows = printable(path.name), []
-    for line in table.lines:
-        texts = dict(zip(columns, map(unguarded, line.cells), strict=True))
-        try:
-            rows.append(replace(_row(texts, spec), where=f"{name}, line {line.number}"))
-        except ValueError as error:
-            raise table.error(line, str(error)) from None
-    rows = [row for row in rows if row.rulings]
-    return Sheet(name, place_of(path, out), rows, is_saved="marked_at" in columns)
 
 
 def read_cell(column: str, text: str, spec: Spec, *, sure: bool = False) -> Ruling:
@@ -169,27 +174,26 @@ def sheet_bytes(rows: Sequence[SheetRow], spec: Spec) -> bytes:
     used = {ruling.column for row in rows for ruling in row.rulings}
     questions = set(map(column_of, spec.questions))
     columns = [c for c in (*map(column_of, maxima(spec)), *RULINGS) if c in used or c in questions]
+    lines = (_line(row, ruling, columns, spec) for row in rows for ruling in row.rulings)
+    return csv_bytes([*WHO, *columns, "note", *ORIGIN], filter(None, lines), _clear)
 
-    def lines(row: SheetRow) -> Iterator[list[SheetCell]]:
-        for ruling in row.rulings:
-            rubric = rubric_of(ruling.column, spec)
-            # A mark with an item that its rubric has lost counts for nothing, here as elsewhere.
-            if ruling.column not in columns or (row.who and not ruling.fits(rubric)):
-                continue
-            items = {item: rubric.get(item, 0) for item in ruling.items}
-            cell = _cell(ruling, items if row.who else {})
-            ruling_key = ruling.key or ruling.behaviour
-            yield [
-                *(row.student, row.id),
-                *(cell if column == ruling.column else None for column in columns),
-                ruling.note,
-                "\n".join(f"{item}: {_clear(worth)}" for item, worth in items.items()),
-                *(ruling.by, (ruling.at or NEVER).isoformat(), ruling.work, ruling.sheet),
-                ruling_key and _KEY_MARK + ruling_key,
-            ]
 
-    header = [*WHO, *columns, "note", *ORIGIN]
-    return csv_bytes(header, (line for row in rows for line in lines(row)), _clear)
+def _line(row: SheetRow, ruling: Ruling, columns: Sequence[str], spec: Spec) -> list[SheetCell]:
+    """Return no cells if the assignment has lost the ruling's column, or one of its items."""
+    rubric = rubric_of(ruling.column, spec)
+    if ruling.column not in columns or (row.who and not ruling.fits(rubric)):
+        return []
+    items = {item: rubric.get(item, 0) for item in ruling.items}
+    cell = _cell(ruling, items if row.who else {})
+    ruling_key = ruling.key or ruling.behaviour
+    return [
+        *(row.student, row.id),
+        *(cell if column == ruling.column else None for column in columns),
+        ruling.note,
+        "\n".join(f"{item}: {_clear(worth)}" for item, worth in items.items()),
+        *(ruling.by, (ruling.at or NEVER).isoformat(), ruling.work, ruling.sheet),
+        ruling_key and _KEY_MARK + ruling_key,
+    ]
 
 
 def value_text(ruling: Ruling) -> str:

@@ -79,24 +79,24 @@ def refuse_namesakes(
     students = {student.folder: student for student in recorded}
     known = [entry for entry in entries if entry.folder in students]
     missing = [students[folder] for folder in students.keys() - {entry.folder for entry in known}]
-    if not any(_has_only_a_name(entry, students[entry.folder]) for entry in known):
+    only_named = [entry for entry in known if _has_only_a_name(entry, students[entry.folder])]
+    if not only_named:
         return
+    # Mostly known names are the same class, unless each has names of its own and no work is shared.
     if len(entries) > 1 and 2 * len(known) > len(entries):
-        # Mostly known names are the same class, unless both lack some and no work is shared.
+        each_has_its_own = missing and len(known) < len(entries)
         is_new = (_is_new_work(entry, students[entry.folder], results, asked) for entry in known)
-        if not missing or len(known) == len(entries) or not all(is_new):
+        if not (each_has_its_own and all(is_new)):
             return
-    for entry in known:
+    for entry in only_named:
         student = students[entry.folder]
-        kept = results.attempt(student) if _has_only_a_name(entry, student) else None
+        kept = results.attempt(student)
         if kept is None:
             continue
         if len(entries) == 1:
             is_doubtful = _may_not_be_a_name(entry, kept, source, asked, in_class=bool(missing))
         else:
-            # A folder that has only grown is still the same class.
-            attempts = filter(None, map(results.attempt, missing))
-            is_doubtful = kept.source != source or any(a.source == source for a in attempts)
+            is_doubtful = _may_be_another_section(kept, missing, results, source)
         if is_doubtful and _is_new_work(entry, student, results, asked):
             raise UserError(
                 f'"{entry.sent_as}" is on record with other work, and a name alone does not show '
@@ -118,6 +118,14 @@ def _may_not_be_a_name(
     if module_name(entry.uploads[0].name).casefold() == module_name(asked.file).casefold():
         return in_class or kept.source != source
     return kept.named_by_file and in_class and kept.source != source
+
+
+def _may_be_another_section(
+    kept: StoredAttempt, missing: Sequence[Student], results: ResultsFolder, source: str
+) -> bool:
+    """Whether the work comes from another place, or from one that has lost students since."""
+    attempts = filter(None, map(results.attempt, missing))
+    return kept.source != source or any(attempt.source == source for attempt in attempts)
 
 
 def _is_new_work(entry: Entry, student: Student, results: ResultsFolder, asked: Asked) -> bool:

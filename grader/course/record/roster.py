@@ -27,22 +27,24 @@ def join(
             if position in folders:
                 continue
             found = [s for s in lookalikes[position] if s.folder not in taken and is_same(s, entry)]
-            if found and is_same is _elsewhere and not entry.listed_as:
-                found += others.find(entry.sent_as)
-            if len(found) > 1:
-                raise UserError(
-                    f'The work of "{entry.sent_as}" could be from {_choices(found)}. '
-                    "Take it out, and grade it alone with --student and their id or folder."
-                )
-            if found and is_same is _elsewhere:
-                rivals = [
-                    n for n, own in enumerate(lookalikes) if n not in folders and found[0] in own
-                ]
-                _refuse_rivals(found[0], [entries[n] for n in rivals])
-            if found:
-                folders[position] = found[0].folder
-                taken.add(found[0].folder)
+            if not found:
+                continue
+            is_by_name = is_same is _elsewhere
+            namesakes = others.find(entry.sent_as) if is_by_name and not entry.listed_as else []
+            _refuse_several(entry, [*found, *namesakes])
+            (student,) = found
+            if is_by_name:
+                unplaced = (n for n in range(len(entries)) if n not in folders)
+                _refuse_rivals(student, [entries[n] for n in unplaced if student in lookalikes[n]])
+            folders[position] = student.folder
+            taken.add(student.folder)
+    return _in_folders(entries, folders, recorded)
 
+
+def _in_folders(
+    entries: Sequence[Entry], folders: dict[int, str], recorded: Sequence[Student]
+) -> list[Entry]:
+    """Give each entry the folder that was found for its position, or else a new one."""
     strangers = [entry for position, entry in enumerate(entries) if position not in folders]
     # A folder is named as in the download, so that it is the same with or without a gradebook.
     unnamed = [replace(entry, listed_as=None) for entry in strangers]
@@ -105,6 +107,14 @@ def shown(student: Student) -> str:
 
 def _choices(students: Sequence[Student]) -> str:
     return " or ".join(label(student.folder, student.id) for student in students)
+
+
+def _refuse_several(entry: Entry, senders: Sequence[Student]) -> None:
+    if len(senders) > 1:
+        raise UserError(
+            f'The work of "{entry.sent_as}" could be from {_choices(senders)}. '
+            "Take it out, and grade it alone with --student and their id or folder."
+        )
 
 
 def _refuse_rivals(recorded: Student, entries: Sequence[Entry]) -> None:

@@ -107,20 +107,24 @@ def _enter(
     given = [old for old, _ in comparison.kept]
     overtaken = [later for old in given for later in _overtaking(old, log)]
     new = [*(new for _, new in comparison.changed), *comparison.added]
+    # Withdrawals go first, so that they do not take back the same sheet's new rows.
     for ruling in sorted(new, key=lambda ruling: not ruling.is_empty):
-        ruling = replace(ruling, sheet=name, at=now())
-        if _withdraws_points(ruling):
-            for withdrawn in _meant_by_none(ruling, log):
-                log.add(replace(ruling, key=withdrawn.key))
-        else:
-            ruling = log.add(_keyed(ruling, given, log))
-        given.append(ruling)
+        given.append(_add_row(replace(ruling, sheet=name, at=now()), given, log))
 
     places = [sheet.place]
     if corrected and not new and not gone:
         places = list(dict.fromkeys([*earlier[name].places, *places]))
     log.given[name] = GivenSheet(sheet.name, places, given)
     return overtaken
+
+
+def _add_row(row: Ruling, given: Sequence[Ruling], log: Log) -> Ruling:
+    """Enter one new row of a sheet, and return it as the sheet is to be remembered."""
+    if not _withdraws_points(row):
+        return log.add(_keyed(row, given, log))
+    for withdrawn in _meant_by_none(row, log):
+        log.add(replace(row, key=withdrawn.key))
+    return row
 
 
 def _overtaking(row: Ruling, log: Log) -> list[Ruling]:
