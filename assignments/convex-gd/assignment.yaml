@@ -202,6 +202,8 @@ functions:
             public: 6
           - descent_runs: {kind: [flat, steep, far], d: [1, 3], T: [3, 6], eta: [0.02, 0.06]}
             public: 5
+          # The gradient falls below 1e-6 while the steps still show.
+          - descent_runs: {kind: flat, d: 1, T: 25, eta: 0.05}
     hints: hints/gd.yaml
 
   step_size:

@@ -176,8 +176,8 @@ def _shapes_on_boxes(draw, kind, d):
     shapes = _CONVEX_SHAPES | _BENT_SHAPES
     family, n, rng = draw(kinds(kind, list(shapes))), draw(integers(d)), draw(generators())
     lo, hi = draw(boxes(n))
-    if family in ("hillside", "narrow saddle"):
-        hi = lo + 2  # Stretching one side would turn the directions that matter.
+    if family in ("hillside", "narrow saddle", "shallow"):
+        hi = lo + 2  # Stretching would change the directions or the curvature that matter.
     centre, half = (lo + hi) / 2, (hi - lo) / 2
     cube = [(x - c) * (1 / h) for x, c, h in zip(ex.variables(n), centre, half, strict=True)]
     f = shapes[family](rng, [cube[axis] for axis in rng.permutation(n)])

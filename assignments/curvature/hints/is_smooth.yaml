@@ -35,17 +35,17 @@
     Euclidean norm?
   mistakes: [one_norms, no_norms, entry_by_entry]
   credit: 0.65
-- name: one side squared
+- name: a square is missing
   say: >
-    Your verdicts are those of an inequality with a square on one side only. Do both sides shrink at
-    the same rate as two points approach?
-  mistakes: [squared_distance, squared_change]
-  credit: 0.55
-- name: L not squared
+    Your verdicts are those of an inequality that is squared only in part. If you square either
+    norm, square both, and L too.
+  mistakes: [l_not_squared, squared_distance, squared_change]
+  credit: 0.6
+- name: asks too much
   say: >
-    Your verdicts are those for another constant than L. If you square both norms, or carry over a
-    factor of 1/2, what becomes of L?
-  mistakes: [l_not_squared, l_halved]
+    You accept a function only if L has plenty of room to spare. Have you carried over a factor of
+    1/2 from another inequality?
+  mistakes: [l_halved]
   credit: 0.65
 - name: small violations
   when: family in ("shallow", "near miss")
