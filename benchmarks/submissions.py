@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.assignment.assignment import load_assignment
 from grader.assignment.folder import bundled_folder
 from grader.assignment.spec import parse_signature
-from grader.authoring.starter import starter_script
+from grader.authoring.kit.starter import starter_script
 from grader.problems.oracle import Oracle
 
 CORE = bundled_folder("convex-gd")

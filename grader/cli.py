@@ -159,7 +159,7 @@ def list_assignments() -> None:
 def kit(assignment: str, out: Path, update: bool) -> None:
     """Write the folder that students receive."""
     from grader.assignment.assignment import load_assignment
-    from grader.authoring.kit import write_kit
+    from grader.authoring.kit.writer import write_kit
 
     loaded = load_assignment(assignment)
     for kept in write_kit(loaded, out, update=update):

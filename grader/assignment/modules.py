@@ -25,8 +25,8 @@ from grader.assignment.folder import bundled_folder, bundled_root
 from grader.assignment.spec import PYTHON_NAME
 from grader.errors import UserError
 from grader.source.inert import BUILTINS, inert_module
-from grader.source.lab import Lab
-from grader.source.placeholders import starter_cells
+from grader.source.lab.lab import Lab
+from grader.source.lab.placeholders import starter_cells
 from grader.source.plan import load_trusted
 from grader.source.program import Program
 

@@ -8,17 +8,17 @@ from msgspec.structs import replace
 from grader.assignment.document import nearest
 from grader.assignment.spec import Function, Spec, Test
 from grader.errors import UserError
-from grader.source.lab import Lab
-from grader.source.markers import SOLUTIONS, Cell, Role
-from grader.source.own_tests import OwnTests, Piece, mark
-from grader.source.program import Source
-from grader.source.read_own_tests import (
+from grader.source.lab.lab import Lab
+from grader.source.lab.markers import SOLUTIONS, Cell, Role
+from grader.source.lab.own_tests import OwnTests, Piece, mark
+from grader.source.lab.read_own_tests import (
     Question,
     grading_seed,
     locked_cells,
     part_names,
     read_questions,
 )
+from grader.source.program import Source
 
 _PROMPT = "The notebook sets this task, and its own tests give the points."
 

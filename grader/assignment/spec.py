@@ -10,7 +10,7 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct, structs
 
-from grader.source.own_tests import OwnTests
+from grader.source.lab.own_tests import OwnTests
 
 # module:function, which in a borrowed function has its assignment's name and a slash in front.
 PYTHON_NAME = re.compile(r"(?:([\w-]+)/)?([A-Za-z_][\w.]*):([A-Za-z_]\w*)")

@@ -8,7 +8,7 @@ from pathlib import Path
 from grader.assignment.case import digest
 from grader.assignment.lockfile import Lock
 from grader.assignment.spec import Function, Spec, Test, parse_signature
-from grader.source.lab import Lab
+from grader.source.lab.lab import Lab
 
 ANSWER_FOLDERS = ("mistakes", "alternatives")
 # The bundled functions' tests and points in release 0.1, whose locks do not record them.

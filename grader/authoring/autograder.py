@@ -10,8 +10,8 @@ from packaging.version import Version
 from grader.assignment.assignment import Assignment
 from grader.assignment.folder import LOCK_FILE
 from grader.atomic import write_atomically
-from grader.authoring.sealed import distributions, require_fair_source, sealed_files
-from grader.authoring.wheel import AUTOGRADER_LAYERS, build_wheel, zip_bytes
+from grader.authoring.kit.sealed import distributions, require_fair_source, sealed_files
+from grader.authoring.kit.wheel import AUTOGRADER_LAYERS, build_wheel, zip_bytes
 from grader.errors import UserError
 from grader.gate.leaks import leaks_in, refuse
 from grader.platforms.gradescope import PUBLIC, WHOLE

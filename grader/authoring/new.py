@@ -18,13 +18,13 @@ from grader.assignment.modules import Modules
 from grader.assignment.reader import json_schema, spec_of
 from grader.assignment.spec import python_names
 from grader.assignment.staleness import answer_files
-from grader.authoring.draft.writer import write_draft
 from grader.authoring.lock import lock_assignment
+from grader.draft.writer import write_draft
 from grader.errors import UserError
 from grader.gate.leaks import leaks_in_assignment
 from grader.reports.text import points, printable
-from grader.source.lab import Lab
-from grader.source.read_own_tests import otter_test_files
+from grader.source.lab.lab import Lab
+from grader.source.lab.read_own_tests import otter_test_files
 
 _TEMPLATE = Path(__file__).with_name("new_assignment")
 _SLIPS = 0.75

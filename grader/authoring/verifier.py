@@ -15,7 +15,7 @@ from grader.assignment.spec import TYPE_ONLY, Test
 from grader.authoring.credit import credit_faults
 from grader.authoring.dependencies import rules_digest
 from grader.authoring.functions import counted
-from grader.authoring.starter import starter_script
+from grader.authoring.kit.starter import starter_script
 from grader.authoring.symptoms import Symptoms
 from grader.cases.answers import Answer, answers
 from grader.cases.cover import Cover

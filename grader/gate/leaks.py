@@ -15,9 +15,9 @@ from grader.assignment.folder import ARRAYS_FILE
 from grader.errors import UserError
 from grader.gate.documents import OpenedFile, documents, from_json
 from grader.gate.secrets import Secret, marked_files, secrets_of, solution_pieces
-from grader.source.lab import Lab, is_marked
-from grader.source.markers import Cell, Role
-from grader.source.placeholders import starter_cells, stripped_prose
+from grader.source.lab.lab import Lab, is_marked
+from grader.source.lab.markers import Cell, Role
+from grader.source.lab.placeholders import starter_cells, stripped_prose
 
 _REGIONS = ["solution", "answer", "hidden", "hidden tests", "mark scheme", "marking scheme"]
 _EDGES = [f"{side} {region}" for side in ("begin", "start", "end") for region in _REGIONS]

@@ -18,9 +18,16 @@ from grader.assignment.staleness import answer_files
 from grader.gate import likeness
 from grader.gate.documents import OpenedFile
 from grader.gate.likeness import is_telling, without_comments, wording
-from grader.source.lab import Definition, Lab, assigned_names, is_marked, last_line, top_level_nodes
-from grader.source.markers import SOLUTIONS, Cell, Role
-from grader.source.placeholders import runs_of
+from grader.source.lab.lab import (
+    Definition,
+    Lab,
+    assigned_names,
+    is_marked,
+    last_line,
+    top_level_nodes,
+)
+from grader.source.lab.markers import SOLUTIONS, Cell, Role
+from grader.source.lab.placeholders import runs_of
 
 # In backticks or in lower case, these words are about a marker and are not one.
 MARKER = re.compile(

@@ -10,7 +10,7 @@ from msgspec.structs import replace
 from grader.judge.grade import Failure
 from grader.sandbox.outcome import Outcome, Raised, Stopped
 from grader.sandbox.worker.own_tests import TEST, place_of
-from grader.source.own_tests import Form, Piece
+from grader.source.lab.own_tests import Form, Piece
 
 # It imports pdb and unittest, which no other assignment should wait for.
 if TYPE_CHECKING:

@@ -21,8 +21,8 @@ from grader.sandbox import limits
 from grader.sandbox.outcome import Outcome, Raised, Returned, Stopped
 from grader.sandbox.seeding import UNCHANGED
 from grader.sandbox.worker.own_tests import KERNEL
+from grader.source.lab.own_tests import OwnTests, marks_in
 from grader.source.lines import source_lines
-from grader.source.own_tests import OwnTests, marks_in
 from grader.source.program import Program, Source
 
 if TYPE_CHECKING:

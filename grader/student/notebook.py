@@ -15,7 +15,7 @@ from grader.judge.judge import Judge
 from grader.reports.html import grade_fragment
 from grader.reports.text import failure_text, printable, save_scripts, score_table
 from grader.sandbox.host import Sandbox
-from grader.source.own_tests import without_marks
+from grader.source.lab.own_tests import without_marks
 from grader.source.program import Program
 from grader.student.graded import cells_run
 from grader.student.questions import questions_remark

@@ -10,9 +10,9 @@ from typing import Any
 import msgspec
 from msgspec.structs import replace
 
+from grader.source.lab.own_tests import with_marks
 from grader.source.lines import CELL_MAGIC
 from grader.source.outline import Outline
-from grader.source.own_tests import with_marks
 from grader.source.program import Program, Source
 from grader.submission import limits
 from grader.submission.limits import Refusal

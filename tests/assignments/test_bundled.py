@@ -10,7 +10,7 @@ import pytest
 from grader.assignment.assignment import load_assignment
 from grader.assignment.folder import bundled_names
 from grader.assignment.spec import Closeness
-from grader.authoring.starter import starter_script
+from grader.authoring.kit.starter import starter_script
 from grader.judge.checks import compare
 
 EQUAL = """

@@ -11,8 +11,8 @@ import pytest
 import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
-from grader.authoring.draft.invariants import Freedom, Invariants, Kept
 from grader.cases.rehearsal import rehearse
+from grader.draft.invariants import Freedom, Invariants, Kept
 
 HELPERS = """
 import matplotlib.pyplot as plt

@@ -6,8 +6,8 @@ from textwrap import dedent
 import pytest
 
 from grader.errors import UserError
-from grader.source.lab import Lab
-from grader.source.placeholders import starter_cells, stripped_prose
+from grader.source.lab.lab import Lab
+from grader.source.lab.placeholders import starter_cells, stripped_prose
 
 HERE = "# YOUR CODE HERE"
 

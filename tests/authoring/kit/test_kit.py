@@ -11,7 +11,7 @@ import yaml
 from playwright.sync_api import sync_playwright
 
 from grader.assignment.assignment import load_assignment
-from grader.authoring.handout import handout_page
+from grader.authoring.kit.handout import handout_page
 
 # What Windows lacks. It runs at start-up, and again in each worker, which skips site-packages.
 WITHOUT_UNIX = """

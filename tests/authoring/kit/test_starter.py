@@ -9,8 +9,8 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.lockfile import Lock
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Function, Question, Spec, Variable
-from grader.authoring.plain_text import plain_text
-from grader.authoring.starter import starter_script
+from grader.authoring.kit.plain_text import plain_text
+from grader.authoring.kit.starter import starter_script
 from grader.submission.writing import Writing, find_answers, script_blocks
 
 REFERENCE = """

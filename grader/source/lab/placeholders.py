@@ -10,7 +10,7 @@ from typing import Any
 from urllib.parse import unquote
 
 from grader.errors import UserError
-from grader.source.lab import (
+from grader.source.lab.lab import (
     Definition,
     Lab,
     assigned_names,
@@ -18,8 +18,8 @@ from grader.source.lab import (
     last_line,
     top_level_nodes,
 )
+from grader.source.lab.markers import SOLUTIONS, Cell, Role, indent_of
 from grader.source.lines import python_text
-from grader.source.markers import SOLUTIONS, Cell, Role, indent_of
 
 YOUR_CODE = "# YOUR CODE HERE"
 _UNWRITTEN = "raise NotImplementedError"

@@ -13,10 +13,10 @@ from grader.assignment.folder import SPEC_FILE
 from grader.assignment.modules import imported_names
 from grader.atomic import write_atomically
 from grader.authoring.autograder import gradescope_versions
-from grader.authoring.handout import TEMPLATES, handout, handout_page, notebook_name
-from grader.authoring.sealed import distributions, require_fair_source, sealed_files
-from grader.authoring.starter import starter_modules, starter_notebook, starter_script
-from grader.authoring.wheel import KIT_LAYERS, Wheel, build_wheel, files_under, zip_bytes
+from grader.authoring.kit.handout import TEMPLATES, handout, handout_page, notebook_name
+from grader.authoring.kit.sealed import distributions, require_fair_source, sealed_files
+from grader.authoring.kit.starter import starter_modules, starter_notebook, starter_script
+from grader.authoring.kit.wheel import KIT_LAYERS, Wheel, build_wheel, files_under, zip_bytes
 from grader.errors import UserError
 from grader.gate.leaks import leaks_in, refuse
 from grader.student.explore import SPARE_FOLDER

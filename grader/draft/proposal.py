@@ -10,10 +10,12 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from grader.assignment.foreign import built
-from grader.authoring.draft.forms import CALLS_OPENING, Form, Oracles
-from grader.authoring.draft.invariants import Care, Freedom, Invariants, Kept
-from grader.authoring.draft.standard import Standard, standard_for
-from grader.authoring.draft.values import (
+from grader.cases.drawing.ranges import Values
+from grader.cases.rehearsal import Rehearsed, rehearse
+from grader.draft.forms import CALLS_OPENING, Form, Oracles
+from grader.draft.invariants import Care, Freedom, Invariants, Kept
+from grader.draft.standard import Standard, standard_for
+from grader.draft.values import (
     Unjudgeable,
     as_drawn,
     checked_result,
@@ -21,8 +23,6 @@ from grader.authoring.draft.values import (
     like,
     number_count,
 )
-from grader.cases.drawing.ranges import Values
-from grader.cases.rehearsal import Rehearsed, rehearse
 
 _MOST_FORMS = 3
 _DRAWS = 24

@@ -24,9 +24,9 @@ from grader.assignment.modules import STARTER_FILE, imported_names
 from grader.assignment.own_tests import solved_sources
 from grader.assignment.spec import Function, Test
 from grader.authoring.functions import check_names, check_passable
-from grader.authoring.spares import write_spares
-from grader.authoring.starter import marked_cells, starter_modules
-from grader.authoring.wheel import Wheel, files_under
+from grader.authoring.kit.spare_cases import write_spares
+from grader.authoring.kit.starter import marked_cells, starter_modules
+from grader.authoring.kit.wheel import Wheel, files_under
 from grader.cases.drawing.entries import strategy_names
 from grader.errors import UserError
 from grader.gate.leaks import if_meant, refuse
@@ -36,7 +36,7 @@ from grader.problems.catalogue import BY_CONSTRUCTION
 from grader.reports.text import failure_text
 from grader.sandbox.host import Sandbox
 from grader.sandbox.packages import distributions_of, import_names
-from grader.source.lab import Lab
+from grader.source.lab.lab import Lab
 from grader.source.program import Program, Source
 
 # Runs with the wheel first on the path, so that it finds only what will be installed.

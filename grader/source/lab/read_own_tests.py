@@ -12,10 +12,10 @@ from typing import Any
 import yaml
 
 from grader.errors import UserError
-from grader.source.lab import Lab
+from grader.source.lab.lab import Lab
+from grader.source.lab.markers import SOLUTIONS, Cell, Role
+from grader.source.lab.own_tests import Form, marks_in
 from grader.source.lines import python_text
-from grader.source.markers import SOLUTIONS, Cell, Role
-from grader.source.own_tests import Form, marks_in
 
 _TEST_SETTINGS = re.compile(
     r"""(?is)\A\s*(?:.\s*=\s*)?"{1,3}\s*#\s*BEGIN\s*TEST\s*CONFIG(.*?)"""

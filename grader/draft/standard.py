@@ -10,9 +10,9 @@ import numpy as np
 from msgspec.structs import replace
 
 from grader.assignment.spec import Closeness
-from grader.authoring.draft.rivals import RIVALS, SOLVERS, Inapplicable, answering, routines_used
-from grader.authoring.draft.values import Unjudgeable, is_single_precision, nudged
 from grader.cases.drawing.ranges import Values
+from grader.draft.rivals import RIVALS, SOLVERS, Inapplicable, answering, routines_used
+from grader.draft.values import Unjudgeable, is_single_precision, nudged
 from grader.judge.checks import is_close
 from grader.sandbox.seeding import seed_randomness
 

@@ -10,10 +10,10 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.spec import FACTS, OUTCOME_NAMES, PYTHON_NAME
-from grader.authoring.draft.oracles import Callback, stand_in_text
-from grader.authoring.draft.recording import Step, Use
-from grader.authoring.draft.values import Unjudgeable, is_plain
 from grader.cases.drawing.ranges import Values
+from grader.draft.oracles import Callback, stand_in_text
+from grader.draft.recording import Step, Use
+from grader.draft.values import Unjudgeable, is_plain
 
 _RESERVED = {*FACTS, *OUTCOME_NAMES, "public", "hidden", "where", "copy", "itertools", "np", "seen"}
 _GENERATORS = {np.random.Generator: "default_rng", np.random.RandomState: "RandomState"}

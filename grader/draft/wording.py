@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterator, Sequence
 from typing import Any
 
 from grader.cases.drawing.ranges import Values
-from grader.source.lab import Definition, Lab, Passage, last_line
-from grader.source.markers import Cell, Role
-from grader.source.placeholders import stripped_prose
+from grader.source.lab.lab import Definition, Lab, Passage, last_line
+from grader.source.lab.markers import Cell, Role
+from grader.source.lab.placeholders import stripped_prose
 from grader.submission.writing import heading
 
 _POINTS = 10

@@ -16,11 +16,11 @@ from grader.gate.secrets import marked_files
 from grader.judge.grade import total
 from grader.reports.html import Templates
 from grader.reports.text import points
-from grader.source.lab import Lab
-from grader.source.placeholders import shown_pictures, stripped_prose
+from grader.source.lab.lab import Lab
+from grader.source.lab.placeholders import shown_pictures, stripped_prose
 from grader.submission.writing import heading
 
-TEMPLATES = Path(__file__).with_name("kit_templates")
+TEMPLATES = Path(__file__).with_name("templates")
 # What the names in a signature mean. In Python each is np.ndarray.
 ARRAY_TYPES = {
     "Vector": "a float array of shape (d,)",

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.source.lab import Lab
-from grader.source.markers import Role
+from grader.source.lab.lab import Lab
+from grader.source.lab.markers import Role
 
 _MOST_ENTRIES = 200
 # A strongly convex function of any number of variables, for those whose own would give an answer

@@ -15,14 +15,14 @@ from unittest import mock
 import numpy as np
 
 from grader.assignment.modules import Modules
-from grader.authoring.draft.oracles import Callback
-from grader.authoring.draft.values import snapshot
 from grader.cases.drawing.ranges import Values
 from grader.cases.running import Exhausted, watch
+from grader.draft.oracles import Callback
+from grader.draft.values import snapshot
 from grader.source.execution import remember
 from grader.source.inert import Inert
-from grader.source.lab import Lab, Passage
-from grader.source.markers import SOLUTIONS, Role
+from grader.source.lab.lab import Lab, Passage
+from grader.source.lab.markers import SOLUTIONS, Role
 
 # A statement that trains for minutes has made its first calls by then.
 STATEMENT_SECONDS = 60

@@ -12,14 +12,14 @@ from grader.assignment.lockfile import Lock
 from grader.assignment.modules import Modules
 from grader.assignment.own_tests import solved_sources, with_own_tests, with_tests_marked
 from grader.assignment.spec import Spec
-from grader.authoring.draft.recording import Recording
+from grader.draft.recording import Recording
 from grader.judge.grade import Failure, Grade
 from grader.judge.judge import Judge
 from grader.sandbox.host import Sandbox
 from grader.sandbox.packages import installed_names
-from grader.source.lab import Lab
-from grader.source.markers import Role
-from grader.source.placeholders import starter_cells
+from grader.source.lab.lab import Lab
+from grader.source.lab.markers import Role
+from grader.source.lab.placeholders import starter_cells
 from grader.source.program import Program, Source
 
 _MOST_NAMED = 6

@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.spec import PYTHON_NAME
-from grader.authoring.draft.forms import TOLERANCE, Form, own_name
-from grader.authoring.draft.proposal import Proposal
+from grader.draft.forms import TOLERANCE, Form, own_name
+from grader.draft.proposal import Proposal
 
 
 def signature_text(signature: inspect.Signature, node: Any, proposal: Proposal) -> str:

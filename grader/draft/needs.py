@@ -12,12 +12,12 @@ from urllib.parse import unquote
 
 from grader.assignment.assignment import staff_files
 from grader.assignment.modules import Modules, imported_names
-from grader.authoring.draft.recording import Recording
+from grader.draft.recording import Recording
 from grader.sandbox.packages import installed_names
 from grader.source.inert import inert_module
-from grader.source.lab import Lab, Passage, is_marked
-from grader.source.markers import SOLUTIONS, Role
-from grader.source.read_own_tests import otter_test_files
+from grader.source.lab.lab import Lab, Passage, is_marked
+from grader.source.lab.markers import SOLUTIONS, Role
+from grader.source.lab.read_own_tests import otter_test_files
 
 # Pictures in the text, and files that are opened where Python cannot see it or not at all.
 _NAMED_FILE = re.compile(

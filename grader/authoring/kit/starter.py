@@ -15,7 +15,7 @@ from typing import Any
 from grader.assignment.assignment import Assignment
 from grader.assignment.own_tests import with_tests_marked
 from grader.assignment.spec import Spec
-from grader.authoring.handout import (
+from grader.authoring.kit.handout import (
     TEMPLATES,
     array_types,
     function_section,
@@ -27,14 +27,14 @@ from grader.authoring.handout import (
     task_text,
     with_self,
 )
-from grader.authoring.plain_text import plain_text
+from grader.authoring.kit.plain_text import plain_text
 from grader.gate.secrets import marked_files
-from grader.source.lab import Lab
+from grader.source.lab.lab import Lab
+from grader.source.lab.markers import Cell
+from grader.source.lab.own_tests import mark
+from grader.source.lab.placeholders import shown_pictures, starter_cells, stripped_prose
 from grader.source.lines import python_text
-from grader.source.markers import Cell
 from grader.source.needs import needed
-from grader.source.own_tests import mark
-from grader.source.placeholders import shown_pictures, starter_cells, stripped_prose
 from grader.source.program import Source
 from grader.source.statements import Statement, statements_of
 from grader.submission.writing import PLACEHOLDER, heading

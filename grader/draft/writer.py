@@ -13,17 +13,19 @@ import numpy as np
 from grader.assignment.folder import SPEC_FILE
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Closeness
-from grader.authoring.draft.forms import CALLS_OPENING, Oracles, forms_of
-from grader.authoring.draft.invariants import Care, Kept
-from grader.authoring.draft.layout import yaml_text
-from grader.authoring.draft.needs import copy_files, imported_packages, named_packages
-from grader.authoring.draft.own_tests import OwnTestsTrial
-from grader.authoring.draft.proposal import DraftTest, Proposal, Proposer
-from grader.authoring.draft.recording import Recording, record
-from grader.authoring.draft.signatures import kind_of, signature_text, stopping_tolerance
-from grader.authoring.draft.standard import standard_for
-from grader.authoring.draft.values import Seen, Unjudgeable, checked_result, is_foreign, snapshot
-from grader.authoring.draft.wording import (
+from grader.cases.drawing.ranges import Values
+from grader.cases.running import leaves, trying
+from grader.draft.forms import CALLS_OPENING, Oracles, forms_of
+from grader.draft.invariants import Care, Kept
+from grader.draft.layout import yaml_text
+from grader.draft.needs import copy_files, imported_packages, named_packages
+from grader.draft.own_tests import OwnTestsTrial
+from grader.draft.proposal import DraftTest, Proposal, Proposer
+from grader.draft.recording import Recording, record
+from grader.draft.signatures import kind_of, signature_text, stopping_tolerance
+from grader.draft.standard import standard_for
+from grader.draft.values import Seen, Unjudgeable, checked_result, is_foreign, snapshot
+from grader.draft.wording import (
     failure_notes,
     points_of,
     promises_of,
@@ -33,14 +35,12 @@ from grader.authoring.draft.wording import (
     unannounced_values,
     unmarked_answers,
 )
-from grader.cases.drawing.ranges import Values
-from grader.cases.running import leaves, trying
 from grader.errors import UserError
 from grader.sandbox.seeding import seed_randomness
 from grader.source.inert import inert_module
-from grader.source.lab import Lab, Passage
-from grader.source.markers import SOLUTIONS, Role
-from grader.source.read_own_tests import part_names, read_questions
+from grader.source.lab.lab import Lab, Passage
+from grader.source.lab.markers import SOLUTIONS, Role
+from grader.source.lab.read_own_tests import part_names, read_questions
 
 _HOW_TO_MARK = (
     "Put what students write between the lines # BEGIN SOLUTION and # END SOLUTION, "

@@ -8,8 +8,8 @@ from functools import cached_property
 from pathlib import Path
 from types import CodeType
 
+from grader.source.lab.markers import SOLUTIONS, Cell, Role, read_marked
 from grader.source.lines import python_text
-from grader.source.markers import SOLUTIONS, Cell, Role, read_marked
 from grader.source.needs import needed
 from grader.source.program import Source
 from grader.source.statements import Statement, statements_of
