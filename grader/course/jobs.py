@@ -31,10 +31,11 @@ MOST_JOBS_BY_DEFAULT = 8
 MOST_JOBS_ON_WINDOWS = 60
 SECONDS_TO_CLEAN_UP = 2
 
-if sys.platform == "win32":
-    _CONTEXT = multiprocessing.get_context("spawn")
-else:
-    _CONTEXT = multiprocessing.get_context("fork")
+_CONTEXT = (
+    multiprocessing.get_context("fork")
+    if hasattr(os, "fork")
+    else multiprocessing.get_context("spawn")
+)
 
 
 @dataclass(frozen=True)
