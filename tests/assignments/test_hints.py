@@ -10,7 +10,7 @@ ANSWERS = {
     "convex-gd": {
         "star_import": (
             "iterations_needed",
-            "from numpy import *\n"
+            "from numpy import ceil, max  # As NumPy 2's `import *` does.\n"
             "def iterations_needed(B, L, eps):\n"
             "    return max(1, int(ceil((L * B / eps) ** 2)))",
             0,

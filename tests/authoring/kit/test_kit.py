@@ -8,6 +8,7 @@ from importlib import metadata
 
 import pytest
 import yaml
+from packaging.requirements import Requirement
 from playwright.sync_api import sync_playwright
 
 from grader.assignment.assignment import load_assignment
@@ -148,7 +149,8 @@ def test_the_kits_wheel_asks_for_no_less_than_the_grader_does(built_kit, root):
     (installed,) = metadata.distributions(path=[str(wheel)])
     assert any(line.startswith("msgspec>=") for line in installed.requires)
     project = (root / "pyproject.toml").read_text("utf-8")
-    assert all(f'"{line.partition(";")[0]}' in project for line in installed.requires)
+    listed = re.findall(r'"(.+)",', project.partition("dependencies = [")[2].partition("\n]")[0])
+    assert set(map(Requirement, installed.requires)) <= set(map(Requirement, listed))
 
 
 def test_writing_over_a_kit_keeps_the_students_work(grader, kit, own_assignment, edit):

@@ -5,4 +5,6 @@ import numpy as np
 
 def is_smooth(grad, L, lo, hi):
     pairs = np.random.uniform(lo, hi, (500, 2, len(lo)))
-    return np.all(np.linalg.norm(grad(x) - grad(y)) <= L * np.linalg.norm(x - y) for x, y in pairs)
+    return bool(
+        np.all(np.linalg.norm(grad(x) - grad(y)) <= L * np.linalg.norm(x - y) for x, y in pairs)
+    )

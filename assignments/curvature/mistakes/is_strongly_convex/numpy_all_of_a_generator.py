@@ -5,4 +5,6 @@ import numpy as np
 
 def is_strongly_convex(f, grad, alpha, lo, hi):
     pairs = np.random.uniform(lo, hi, (500, 2, len(lo)))
-    return np.all((grad(x) - grad(y)) @ (x - y) >= alpha * (x - y) @ (x - y) for x, y in pairs)
+    return bool(
+        np.all((grad(x) - grad(y)) @ (x - y) >= alpha * (x - y) @ (x - y) for x, y in pairs)
+    )
