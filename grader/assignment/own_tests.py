@@ -12,7 +12,7 @@ from grader.source.lab.lab import Lab
 from grader.source.lab.markers import SOLUTIONS, Cell, Role
 from grader.source.lab.own_tests import OwnTests, Piece, mark
 from grader.source.lab.read_own_tests import (
-    Question,
+    OwnQuestion,
     grading_seed,
     locked_cells,
     part_names,
@@ -82,14 +82,14 @@ def _tests(spec: Spec) -> Iterator[Test]:
     return (test for function in spec.functions.values() for test in function.tests)
 
 
-def _titles(question: Question) -> list[str]:
+def _titles(question: OwnQuestion) -> list[str]:
     """The name of the test that each case belongs to, as otter would number it."""
     if question.all_or_nothing or len(question.cases) == 1:
         return [question.place] * len(question.cases)
     return [f"{question.place} - {number}" for number in range(1, len(question.cases) + 1)]
 
 
-def _tests_of(question: Question, own: OwnTests) -> list[Test]:
+def _tests_of(question: OwnQuestion, own: OwnTests) -> list[Test]:
     points = dict.fromkeys(_titles(question), 0.0)
     for title, case in zip(_titles(question), question.cases, strict=True):
         points[title] += case.points or 0
@@ -99,7 +99,7 @@ def _tests_of(question: Question, own: OwnTests) -> list[Test]:
     ]
 
 
-def _pieces_of(question: Question, part: str, own: OwnTests) -> Iterator[Piece]:
+def _pieces_of(question: OwnQuestion, part: str, own: OwnTests) -> Iterator[Piece]:
     for title, case in zip(_titles(question), question.cases, strict=True):
         public = "" if title in own.hidden else case.public
         yield Piece(

@@ -30,7 +30,7 @@ class Exhausted(BaseException):
     """Not an Exception, which the code that is being stopped might catch."""
 
 
-class Watch:
+class StepLimit:
     """Ends a call after so many steps or, if it is stuck within one, after so much CPU time.
 
     A step is a call or a pass of a loop, in code that was prepared for mutation.
@@ -40,7 +40,7 @@ class Watch:
         self.steps, self.calls, self.timeouts, self.is_running = 0, 0, 0, False
         self._most_steps = self._seconds_left = inf
 
-    def limited(self, steps: float, seconds: float) -> "Watch":
+    def limited(self, steps: float, seconds: float) -> "StepLimit":
         """Not a ``contextmanager``, which would cost as much as a small call does."""
         self.steps, self.calls = 0, self.calls + 1
         self._most_steps, self._seconds_left = steps, seconds
@@ -81,7 +81,7 @@ class Watch:
             signal.signal(signal.SIGVTALRM, before)
 
 
-watch = Watch()
+watch = StepLimit()
 
 
 @contextmanager
@@ -174,7 +174,7 @@ class Caller:
         self.without_chance: dict[int, object] = {}
         self._seconds = 10 + 5 * task.spec.seconds
 
-    def _limit(self, steps: float) -> Watch:
+    def _limit(self, steps: float) -> StepLimit:
         # Far more time than so many steps take.
         return watch.limited(steps, min(1 + steps / 10_000, self._seconds))
 

@@ -33,7 +33,7 @@ from grader.judge.judge import Judge
 from grader.sandbox.host import Sandbox
 from grader.source.program import Program
 from grader.submission.answer import Submission, asked_by, read_submission
-from grader.submission.student import Entry, Student
+from grader.submission.student import DownloadEntry, Student
 from grader.submission.writing import Writing, find_answers
 
 # Grades the named functions of a program.
@@ -56,7 +56,7 @@ class ClassGrading:
     results: ResultsFolder
     course: Course
     # This run's submissions by the student's folder, and the path that they came from.
-    entries: Mapping[str, Entry]
+    entries: Mapping[str, DownloadEntry]
     source: str
     # The newest date in the submissions, if they are a zip.
     dated: float
@@ -134,7 +134,9 @@ class ClassGrading:
             return Progress(student, False, is_older)
         return Progress(student, self._grade(attempt, student, grade, is_fresh=False), is_older)
 
-    def _read(self, entry: Entry, student: Student, kept: StoredAttempt | None) -> StoredAttempt:
+    def _read(
+        self, entry: DownloadEntry, student: Student, kept: StoredAttempt | None
+    ) -> StoredAttempt:
         asked = asked_by(self.assignment)
         submission, files = read_submission(entry, asked), listed_files(entry, asked)
         return StoredAttempt(

@@ -52,7 +52,7 @@ from grader.platforms.people import folder_key, label
 from grader.platforms.spreadsheet import csv_bytes
 from grader.reports.text import points, printable
 from grader.submission.answer import asked_by
-from grader.submission.student import Entry, Student
+from grader.submission.student import DownloadEntry, Student
 
 MOST_LISTED = 20
 
@@ -144,9 +144,9 @@ def _refuse_overlap(options: GradeOptions) -> None:
 def _enrol(
     options: GradeOptions,
     course: Course,
-    entries: Sequence[Entry],
+    entries: Sequence[DownloadEntry],
     gradebook: Gradebook | None,
-) -> tuple[Course, dict[str, Entry]]:
+) -> tuple[Course, dict[str, DownloadEntry]]:
     """Return the class with its newcomers, and this run's submissions by the student's folder."""
     absent = gradebook.absent(course.students) if gradebook else []
     if options.student:
@@ -223,7 +223,7 @@ def _grading(
     assignment: Assignment,
     results: ResultsFolder,
     course: Course,
-    arrivals: dict[str, Entry],
+    arrivals: dict[str, DownloadEntry],
 ) -> ClassGrading:
     private = [assignment.folder, assignment.folder / LOCK_FILE, options.out]
     if options.submissions:
@@ -277,7 +277,9 @@ def _save_graded(results: ResultsFolder, course: Course, students: list[Student]
 
 
 def _note_who_was_left_out(
-    done: Sequence[tuple[Progress, StudentRow | None]], arrivals: dict[str, Entry], notices: Notices
+    done: Sequence[tuple[Progress, StudentRow | None]],
+    arrivals: dict[str, DownloadEntry],
+    notices: Notices,
 ) -> None:
     older = [roster.shown(each.student) for each, _ in done if each.passed_over_older_work]
     if older:

@@ -12,7 +12,7 @@ import numpy as np
 from grader.assignment.spec import FACTS, OUTCOME_NAMES, PYTHON_NAME
 from grader.cases.drawing.ranges import Values
 from grader.draft.oracles import Callback, stand_in_text
-from grader.draft.recording import Step, Use
+from grader.draft.recording import RecordedCall, RecordedUse
 from grader.draft.values import Unjudgeable, is_plain
 
 _RESERVED = {*FACTS, *OUTCOME_NAMES, "public", "hidden", "where", "copy", "itertools", "np", "seen"}
@@ -54,7 +54,7 @@ class Form:
     """Uses that pass the same kinds of value to the same parameters, and their values by name."""
 
     name: str
-    uses: list[Use]
+    uses: list[RecordedUse]
     values: list[Values]
     # The object's attributes that the notebook looks at.
     attributes: list[str]
@@ -101,7 +101,7 @@ class Form:
         body = f"def run():\n    return {once}({parameters})\n\nreturn rows(run, {count})"
         return f"def {title}({parameters}):\n{textwrap.indent(body, '    ')}"
 
-    def _single(self, call: str, step: Step) -> list[str]:
+    def _single(self, call: str, step: RecordedCall) -> list[str]:
         if isinstance(step.result, Iterator):
             return [f"return list(itertools.islice({call}, {_MOST_ITEMS}))"]
         if step.result is None and self._changed:
@@ -111,7 +111,7 @@ class Form:
             return [f"returned = {call}", f"return {items}"]
         return [f"return {call}"]
 
-    def _later(self, steps: list[Step]) -> Iterator[str]:
+    def _later(self, steps: list[RecordedCall]) -> Iterator[str]:
         shown = False
         for position, step in enumerate(steps, 1):
             method = "" if step.method == "__call__" else f".{step.method}"
@@ -129,7 +129,7 @@ class Form:
         if not (shown or self._changed or self.attributes):
             raise Unjudgeable("the notebook never looks at a result or an attribute of it")
 
-    def _arguments(self, step: Step, position: int) -> str:
+    def _arguments(self, step: RecordedCall, position: int) -> str:
         """Pass by position for as long as that is possible, since names are the student's own."""
         parts, by_position = [], True
         for name, parameter in step.signature.parameters.items():
@@ -227,10 +227,10 @@ class Oracles:
 
 
 def forms_of(
-    name: str, uses: Sequence[Use], oracles: Oracles, shown: str, given_code: str
+    name: str, uses: Sequence[RecordedUse], oracles: Oracles, shown: str, given_code: str
 ) -> list[Form]:
     """Return the forms, commonest first. ``shown`` is the code that students and tests see."""
-    groups: dict[Hashable, list[tuple[Use, Values]]] = {}
+    groups: dict[Hashable, list[tuple[RecordedUse, Values]]] = {}
     refusal = Unjudgeable("the notebook never calls it")
     for use in (turn for made in uses if made.steps for turn in _turns(made)):
         try:
@@ -258,7 +258,7 @@ def forms_of(
     return sorted(forms, key=lambda form: (-len(form.uses[0].steps), -len(form.uses)))
 
 
-def _turns(use: Use) -> Iterator[Use]:
+def _turns(use: RecordedUse) -> Iterator[RecordedUse]:
     """Yield the use, and then with a method's calls in other orders, so that they share a range."""
     yield use
     first, *later = use.steps
@@ -267,7 +267,7 @@ def _turns(use: Use) -> Iterator[Use]:
             yield replace(use, steps=[first, *later[start:], *later[:start]])
 
 
-def _values(use: Use, oracles: Oracles) -> Values:
+def _values(use: RecordedUse, oracles: Oracles) -> Values:
     values = {
         own_name(name, position): value
         for position, step in enumerate(use.steps)
@@ -298,7 +298,7 @@ def _kind(value: Any) -> Hashable:
     return "float" if type(value) is int else type(value).__name__
 
 
-def _attributes(use: Use, shown: str) -> list[str]:
+def _attributes(use: RecordedUse, shown: str) -> list[str]:
     return [
         name
         for name, value in getattr(use.made, "__dict__", {}).items()

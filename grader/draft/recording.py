@@ -31,7 +31,7 @@ _REPEATS, _MOST_STEPS = 3, 7
 
 
 @dataclass
-class Step:
+class RecordedCall:
     """One call: of the graded name itself, of a ``method``, or of a function that was returned."""
 
     method: str
@@ -43,10 +43,10 @@ class Step:
 
 
 @dataclass
-class Use:
+class RecordedUse:
     """A call of a graded name, and the calls on what it returned."""
 
-    steps: list[Step]
+    steps: list[RecordedCall]
     passage: Passage
     # Whether the notebook made the call itself, and not through another graded function.
     is_direct: bool
@@ -63,7 +63,7 @@ class Use:
 
 @dataclass
 class Recording:
-    uses: dict[str, list[Use]]
+    uses: dict[str, list[RecordedUse]]
     names: dict[str, Any]
     # The files beside the notebook that were read, each with the statements that read it.
     files: dict[Path, list[Passage]] = field(default_factory=dict)
@@ -97,7 +97,7 @@ class _Recorder:
         self._depth = 0
         self._written: set[Path] = set()
         # By id, which stays an object's own because its use holds it.
-        self._objects: dict[int, Use] = {}
+        self._objects: dict[int, RecordedUse] = {}
         self._busy: set[int] = set()
         self._watched_classes: set[tuple[type, str]] = set()
         self.patches = ExitStack()
@@ -197,19 +197,19 @@ class _Recorder:
 
         return watched
 
-    def _new_use(self, name: str) -> Use | None:
+    def _new_use(self, name: str) -> RecordedUse | None:
         """Begin a use for a statement's first few calls, and then ever more rarely."""
         count = self._counts[name] = self._counts.get(name, 0) + 1
         is_power_of_two = count.bit_count() == 1
         if self._passage is None or not (count <= 6 or is_power_of_two):
             return None
-        use = Use([], self._passage, is_direct=self._depth == 0)
+        use = RecordedUse([], self._passage, is_direct=self._depth == 0)
         self.recording.uses[name].append(use)
         return use
 
     def _step(
         self,
-        use: Use | None,
+        use: RecordedUse | None,
         method: str,
         function: Callable[..., Any],
         arguments: tuple[Any, ...],
@@ -222,7 +222,7 @@ class _Recorder:
                 if callable(value) and not inspect.isclass(value):
                     bound.arguments[parameter] = Callback.around(value, self._lab)
             live = dict(bound.arguments)
-            step = Step(method, snapshot(live), bound.signature, live)
+            step = RecordedCall(method, snapshot(live), bound.signature, live)
             arguments, keywords = bound.args, bound.kwargs
         self._depth += 1
         try:
@@ -240,14 +240,14 @@ def _no_arguments(self: Any) -> None:
     """Stands for the ``__init__`` of a class that has none."""
 
 
-def _has_room(use: Use, method: str) -> bool:
+def _has_room(use: RecordedUse, method: str) -> bool:
     if method and not use.steps:
         return False
     repeats = sum(step.method == method for step in use.steps)
     return repeats < _REPEATS and len(use.steps) < _MOST_STEPS
 
 
-def _changed(use: Use) -> set[tuple[int, str]]:
+def _changed(use: RecordedUse) -> set[tuple[int, str]]:
     return {
         (position, name)
         for position, step in enumerate(use.steps)

@@ -15,7 +15,7 @@ from grader.platforms.people import key
 from grader.platforms.spreadsheet import Table
 from grader.submission import limits
 from grader.submission.limits import Refusal
-from grader.submission.student import Entry, Member, Split, Upload
+from grader.submission.student import DownloadEntry, Member, Split, Upload
 from grader.submission.tree import Node
 
 # Any word may stand for "attempt", which is translated.
@@ -49,7 +49,7 @@ def split(children: list[Node]) -> Split:
         name, username = people.get(found["owner"], (username, username))
         uploads = (Upload(found["original"], child),) if found["original"] else ()
         time = _time(found["time"])
-        piece = Entry(
+        piece = DownloadEntry(
             name,
             username,
             platform="blackboard",

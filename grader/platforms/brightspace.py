@@ -19,7 +19,7 @@ from grader.errors import UserError
 from grader.platforms.gradebook import Gradebook, GradebookRow, choose_column
 from grader.platforms.people import key
 from grader.platforms.spreadsheet import Table
-from grader.submission.student import Entry, Member, Split, Upload
+from grader.submission.student import DownloadEntry, Member, Split, Upload
 from grader.submission.tree import InArchive, Node
 
 _OWNER = r"(?P<id>\d+)-\d+ - (?:(?P<number>[A-Za-z]{0,3}\d{4,}[A-Za-z]?)(?: - |_))?(?P<name>.+?)"
@@ -46,7 +46,7 @@ _END = "End-of-Line Indicator"
 
 
 def split(children: list[Node]) -> Split:
-    attempts: dict[str, list[tuple[str, Entry]]] = defaultdict(list)
+    attempts: dict[str, list[tuple[str, DownloadEntry]]] = defaultdict(list)
     others = []
     for child in children:
         if found := next(filter(None, (name.fullmatch(child.name) for name in _NAMES)), None):
@@ -56,9 +56,9 @@ def split(children: list[Node]) -> Split:
     return [piece for own in attempts.values() for piece in _kept_apart(own)], others
 
 
-def _piece(node: Node, found: re.Match[str]) -> Entry:
+def _piece(node: Node, found: re.Match[str]) -> DownloadEntry:
     name = found["name"].replace("_", " ")
-    return Entry(
+    return DownloadEntry(
         name,
         found["id"],
         platform="brightspace",
@@ -68,7 +68,7 @@ def _piece(node: Node, found: re.Match[str]) -> Entry:
     )
 
 
-def _kept_apart(pieces: list[tuple[str, Entry]]) -> list[Entry]:
+def _kept_apart(pieces: list[tuple[str, DownloadEntry]]) -> list[DownloadEntry]:
     """Give attempts in an unknown order a folder each, so that a note can say which is which."""
     if len(dict(pieces)) == 1 or all(piece.submitted_at for _, piece in pieces):
         return [piece for _, piece in pieces]

@@ -14,7 +14,7 @@ from grader.errors import UserError
 from grader.platforms.gradebook import Gradebook, GradebookRow, Lists, Match, Matches, choose_column
 from grader.platforms.people import id_key, key, same_letters
 from grader.platforms.spreadsheet import Table
-from grader.submission.student import Entry, Split, Student, Upload
+from grader.submission.student import DownloadEntry, Split, Student, Upload
 from grader.submission.tree import Node
 
 _TAIL = r"(?:(?P<file>[1-9]\d*)_(?P<original>.+)|(?P<typed>(?:text|link)\.html))$"
@@ -74,7 +74,7 @@ def _split_assignment(children: list[Node]) -> Split:
     return (pieces, others) if _has_real_ids(pieces) else ([], children)
 
 
-def _has_real_ids(pieces: list[Entry]) -> bool:
+def _has_real_ids(pieces: list[DownloadEntry]) -> bool:
     # Each file has its own id, which hw_1_2_ada.py and hw_1_2_bob.py do not.
     if len(pieces) > 1 and len({(piece.id, piece.attempt) for piece in pieces}) == 1:
         return False
@@ -102,11 +102,11 @@ def _name(found: re.Match[str]) -> str:
     return found.string[: found.start()]
 
 
-def _piece(node: Node, found: re.Match[str]) -> Entry:
+def _piece(node: Node, found: re.Match[str]) -> DownloadEntry:
     is_anonymous = found.re is _ANONYMOUS
     name = f"anon_{found['id']}" if is_anonymous else _name(found) or found["id"]
     part = "original" if found["file"] else "typed"
-    return Entry(
+    return DownloadEntry(
         name,
         "" if is_anonymous else found["id"],
         platform="canvas",
@@ -119,8 +119,8 @@ def _piece(node: Node, found: re.Match[str]) -> Entry:
     )
 
 
-def _quiz_piece(node: Node, found: re.Match[str]) -> Entry:
-    return Entry(
+def _quiz_piece(node: Node, found: re.Match[str]) -> DownloadEntry:
+    return DownloadEntry(
         found["name"] or found["id"],
         found["id"],
         platform="canvas",

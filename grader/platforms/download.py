@@ -25,7 +25,7 @@ from grader.submission.files import (
     without_extension,
 )
 from grader.submission.limits import Refusal
-from grader.submission.student import Entry, Member
+from grader.submission.student import DownloadEntry, Member
 from grader.submission.tree import InArchive, Node, OnDisk, child_named, open_download
 
 # Canvas is asked after these, since its names are only words and numbers.
@@ -38,7 +38,7 @@ _KIT_PARTS = re.compile(r"tests?|failed|support|colab\.zip|conftest\.py|test_\w+
 _OUR_CODE_HOLDERS = ("students", "feedback.zip")
 
 
-def find_entries(path: Path | str, *, file: str = "solution.py") -> list[Entry]:
+def find_entries(path: Path | str, *, file: str = "solution.py") -> list[DownloadEntry]:
     """Return an entry for each student or group. ``file`` is the name that was asked for."""
     whole = lone_entry(Path(path))
     try:
@@ -50,7 +50,7 @@ def find_entries(path: Path | str, *, file: str = "solution.py") -> list[Entry]:
     return sorted(with_folders(entries), key=lambda entry: (folder_key(entry.name), entry.folder))
 
 
-def _entries_at(whole: Entry, file: str) -> list[Entry]:
+def _entries_at(whole: DownloadEntry, file: str) -> list[DownloadEntry]:
     node = whole.uploads[0].node
     taken_out = _taken_from_download(whole)
     if taken_out and any(platform.split([node])[0] for platform in _DISTINCTIVE):
@@ -71,7 +71,7 @@ def _entries_at(whole: Entry, file: str) -> list[Entry]:
     return plain_entries(root, children)
 
 
-def _taken_from_download(whole: Entry) -> Entry | None:
+def _taken_from_download(whole: DownloadEntry) -> DownloadEntry | None:
     """Recognise one student's file or folder by the name that a platform gave it."""
     node = whole.uploads[0].node
     entries = platform_entries([node])
@@ -99,7 +99,7 @@ def _as_folder(node: Node) -> Node:
     return node
 
 
-def _wrapped_class(children: list[Node], file: str) -> list[Entry]:
+def _wrapped_class(children: list[Node], file: str) -> list[DownloadEntry]:
     """Look through the folders that zipping and unpacking put around a class."""
     for _ in range(limits.FOLDER_DEPTH):
         # An instructor keeps the gradebook beside the download.
@@ -119,12 +119,12 @@ def _wrapped_class(children: list[Node], file: str) -> list[Entry]:
     return []
 
 
-def platform_entries(children: list[Node]) -> list[Entry]:
+def platform_entries(children: list[Node]) -> list[DownloadEntry]:
     """Return the entries of the download that these are the top of, or none.
 
     A file that somebody added by hand becomes an entry of its own.
     """
-    entries: list[Entry] = []
+    entries: list[DownloadEntry] = []
     for pieces, others in (platform.split(children) for platform in (*_DISTINCTIVE, canvas)):
         # One student's file may happen to bear another platform's kind of name.
         explains_most = len(pieces) >= len(others)
@@ -135,14 +135,14 @@ def platform_entries(children: list[Node]) -> list[Entry]:
     return entries
 
 
-def latest_attempts(pieces: list[Entry]) -> list[Entry]:
+def latest_attempts(pieces: list[DownloadEntry]) -> list[DownloadEntry]:
     by_student = defaultdict(list)
     for piece in pieces:
         by_student[piece.sent_as, piece.id, piece.members].append(piece)
     return [_latest(own) for own in by_student.values()]
 
 
-def _latest(pieces: list[Entry]) -> Entry:
+def _latest(pieces: list[DownloadEntry]) -> DownloadEntry:
     times = [piece.submitted_at for piece in pieces if piece.submitted_at]
     # Where any time is unknown, so is the order, and all the files count as one attempt.
     last = max(times) if len(times) == len(pieces) else None
@@ -160,7 +160,7 @@ def _latest(pieces: list[Entry]) -> Entry:
     )
 
 
-def _feedback_name(pieces: list[Entry]) -> str:
+def _feedback_name(pieces: list[DownloadEntry]) -> str:
     names = [piece.feedback_name for piece in pieces]
     if pieces[0].platform == "canvas":
         names = [name for name in names if not canvas.skips_feedback(name)] or names
@@ -176,7 +176,7 @@ def class_children(folder: Node) -> list[Node]:
     ]
 
 
-def plain_entries(folder: Node, children: list[Node]) -> list[Entry]:
+def plain_entries(folder: Node, children: list[Node]) -> list[DownloadEntry]:
     # GitHub Classroom clones SLUG-LOGIN into SLUG-submissions.
     slug = folder.name.removesuffix("submissions") if folder.name.endswith("-submissions") else ""
     entries = []

@@ -7,7 +7,7 @@ import yaml
 
 from grader.errors import UserError
 from grader.submission import limits
-from grader.submission.student import Entry, Member, Split, Upload
+from grader.submission.student import DownloadEntry, Member, Split, Upload
 from grader.submission.tree import Node, reading
 
 _METADATA = "submission_metadata.yml"
@@ -31,7 +31,7 @@ def split(children: list[Node]) -> Split:
     return pieces, list(nodes.values())
 
 
-def _piece(name: str, section: str, folder: Node | None) -> Entry:
+def _piece(name: str, section: str, folder: Node | None) -> DownloadEntry:
     try:
         members, time = _who_and_when(section)
     except (yaml.YAMLError, AttributeError, ValueError):
@@ -39,7 +39,7 @@ def _piece(name: str, section: str, folder: Node | None) -> Entry:
     # Only an id or an address shows that two submissions are one person's and not namesakes'.
     is_identified = members and all(member.id or member.email for member in members)
     ids = " & ".join(member.id for member in members if member.id)
-    return Entry(
+    return DownloadEntry(
         " & ".join(member.name or member.email for member in members) or name,
         ids if is_identified else name,
         platform="gradescope",

@@ -18,7 +18,7 @@ from grader.errors import UserError
 from grader.platforms.gradebook import Gradebook, GradebookRow, Match
 from grader.platforms.people import garbled, key, label, words
 from grader.platforms.spreadsheet import Table, number
-from grader.submission.student import Entry, Split, Student, Upload
+from grader.submission.student import DownloadEntry, Split, Student, Upload
 from grader.submission.tree import Node
 
 _NAME = re.compile(
@@ -45,7 +45,7 @@ def split(children: list[Node]) -> Split:
     pieces, others = [], []
     for child in children:
         if found := _NAME.fullmatch(child.name):
-            piece = Entry(
+            piece = DownloadEntry(
                 found["name"].rstrip("_") or found["prefix"],
                 found["id"] or "",
                 platform="moodle",

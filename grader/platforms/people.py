@@ -11,7 +11,7 @@ from typing import Generic, TypeVar
 
 from msgspec.structs import replace
 
-from grader.submission.student import Entry, Member, Student
+from grader.submission.student import DownloadEntry, Member, Student
 
 Who = TypeVar("Who")
 AnyStudent = TypeVar("AnyStudent", bound=Student)
@@ -191,7 +191,7 @@ def _id_suffix(student: Student) -> str:
 
 
 def _digest_suffix(student: Student) -> str:
-    uploads = student.uploads if isinstance(student, Entry) else ()
+    uploads = student.uploads if isinstance(student, DownloadEntry) else ()
     identity = repr((student.name, student.members or [upload.name for upload in uploads]))
     return f"-{hashlib.sha256(identity.encode()).hexdigest()[:6]}"
 

@@ -21,9 +21,9 @@ from grader.sandbox.protocol import (
     OUT_OF_MEMORY_STATUS,
     SCRATCH_FULL_STATUS,
     TOO_MANY_THREADS_STATUS,
-    Asked,
     Batch,
     Call,
+    PointsAnswered,
     Ready,
     Report,
     Request,
@@ -37,7 +37,7 @@ from grader.sandbox.protocol import (
     with_formulas,
 )
 from grader.sandbox.traces import MILESTONE_POINTS
-from grader.sandbox.values import Array, well_formed
+from grader.sandbox.values import PackedArray, well_formed
 from grader.sandbox.watchdog import (
     OUT_OF_MEMORY,
     SCRATCH_FULL,
@@ -177,7 +177,9 @@ class Worker(Closing):
             self._serial += 1
             call, oracles = pose(self._serial, self.function, arguments, seed, keywords, through)
             posed.append((with_formulas(call, oracles), oracles, seconds))
-            size += sum(len(t.data) for each in call.arguments for t in each if type(t) is Array)
+            size += sum(
+                len(t.data) for each in call.arguments for t in each if type(t) is PackedArray
+            )
         return posed
 
     def _await(
@@ -198,7 +200,7 @@ class Worker(Closing):
             nonlocal asked
             if message:
                 self._send(message)
-            while isinstance(report := self._listen(watch, transcript, oracles), Asked):
+            while isinstance(report := self._listen(watch, transcript, oracles), PointsAnswered):
                 asked = min(report.points, most_asked)
             take_records(call, oracles, report)
             outcome = transcript.outcome(call, report)

@@ -15,7 +15,7 @@ from grader.sandbox import limits
 from grader.sandbox.channel import Malformed
 from grader.sandbox.loading import Compiled, Load, Loaded, Loading, Running
 from grader.sandbox.outcome import Frame, Outcome, Raised, Returned, Served, Stopped
-from grader.sandbox.traces import OverBudget, Record
+from grader.sandbox.traces import OverBudget, TraceRecord
 from grader.sandbox.values import Proxied, Tagged, Token, pack, unpack
 
 if TYPE_CHECKING:
@@ -89,13 +89,13 @@ class Result(Tagged, frozen=True):
     modified: tuple[Annotated[int, Meta(ge=0)], ...]
     used_randomness: bool
     # One for each of the call's formulas.
-    records: tuple[Record, ...] = ()
+    records: tuple[TraceRecord, ...] = ()
 
 
 class Failed(Tagged, frozen=True):
     serial: int
     raised: Raised
-    records: tuple[Record, ...] = ()
+    records: tuple[TraceRecord, ...] = ()
 
 
 class Oversized(Tagged, frozen=True):
@@ -108,22 +108,22 @@ class Stuck(Tagged, frozen=True):
     frames: tuple[Frame, ...]
 
 
-class Exhausted(Tagged, frozen=True):
+class BudgetPassed(Tagged, frozen=True):
     """The formula of this ``index`` was asked past its budget, and the worker is exiting."""
 
     serial: int
     index: int
-    records: tuple[Record, ...]
+    records: tuple[TraceRecord, ...]
 
 
-class Asked(Tagged, frozen=True):
+class PointsAnswered(Tagged, frozen=True):
     """The call's formulas have answered for this many points so far."""
 
     points: int
 
 
-Ending = Result | Failed | Oversized | Exhausted
-Report = Ready | Compiled | Running | Stateless | Loaded | Asked | Stuck | Ending
+Ending = Result | Failed | Oversized | BudgetPassed
+Report = Ready | Compiled | Running | Stateless | Loaded | PointsAnswered | Stuck | Ending
 
 encode = msgpack.Encoder().encode
 decode_request = msgpack.Decoder(Load | Batch).decode
@@ -190,7 +190,7 @@ def _formula(oracle: Oracle, budget: int) -> Formula:
 
 def take_records(call: Call, oracles: Sequence[Served], report: Report) -> None:
     """Give each formula's record to its trace, and raise OverBudget if one was exhausted."""
-    if not isinstance(report, (Result, Failed, Exhausted)):
+    if not isinstance(report, (Result, Failed, BudgetPassed)):
         return
     traces = {index: oracles[index].trace for index in call.formulas}
     if len(report.records) != len(traces):
@@ -198,7 +198,7 @@ def take_records(call: Call, oracles: Sequence[Served], report: Report) -> None:
     for trace, record in zip(traces.values(), report.records, strict=True):
         assert trace is not None
         trace.adopt(record)
-    if isinstance(report, Exhausted):
+    if isinstance(report, BudgetPassed):
         if (exhausted := traces.get(report.index)) is None:
             raise Malformed
         raise OverBudget(exhausted.name, exhausted.budget)

@@ -29,7 +29,7 @@ class OverBudget(Exception):
         self.name, self.budget = name, budget
 
 
-class Record(Struct, frozen=True, array_like=True):
+class TraceRecord(Struct, frozen=True, array_like=True):
     """A vector oracle's points and values, as float64, and how often one was asked again."""
 
     points: bytes
@@ -48,7 +48,7 @@ class Trace:
         self._repeats = 0
         self._replies: dict[bytes, Any] = {}
         self._arguments: list[tuple[Any, ...]] = []
-        self._adopted: Record | None = None
+        self._adopted: TraceRecord | None = None
 
     def __len__(self) -> int:
         if self._adopted and self.oracle.dimension:
@@ -72,11 +72,13 @@ class Trace:
             return list(self._replies.values())
         return frombuffer(self.record().values).reshape(-1, *self.oracle.shape)
 
-    def record(self) -> Record:
+    def record(self) -> TraceRecord:
         replies = self._replies
-        return self._adopted or Record(b"".join(replies), b"".join(replies.values()), self._repeats)
+        return self._adopted or TraceRecord(
+            b"".join(replies), b"".join(replies.values()), self._repeats
+        )
 
-    def adopt(self, record: Record) -> None:
+    def adopt(self, record: TraceRecord) -> None:
         """Take over the record that a worker kept, or raise Malformed."""
         assert self.oracle.dimension
         count, rest = divmod(len(record.points), 8 * self.oracle.dimension)

@@ -34,7 +34,7 @@ class Items(Tagged, frozen=True):
     count: Size
 
 
-class Array(Tagged, frozen=True):
+class PackedArray(Tagged, frozen=True):
     dtype: Dtype
     shape: Annotated[tuple[Size, ...], Meta(max_length=limits.VALUE_DEPTH)]
     # A view, so that a large array is not copied on its way into or out of a message.
@@ -64,7 +64,9 @@ class Proxied(Tagged, frozen=True):
     parameter: str = "x"
 
 
-Token = bool | int | float | str | Items | Array | BigInteger | Complex | Other | Proxied | None
+Token = (
+    bool | int | float | str | Items | PackedArray | BigInteger | Complex | Other | Proxied | None
+)
 
 # Larger integers would overflow a float, and Python refuses to print much larger ones.
 _INTEGER_BITS = 1023
@@ -137,7 +139,7 @@ def pack(
             if array.ndim > limits.VALUE_DEPTH or depth > limits.VALUE_DEPTH:
                 raise TooLarge
             if dtype and array.ndim:
-                tokens.append(Array(dtype, array.shape, _bytes_of(array, dtype)))
+                tokens.append(PackedArray(dtype, array.shape, _bytes_of(array, dtype)))
             else:
                 add(float(array) if dtype == "float64" else array.tolist(), depth + 1)
         elif isinstance(value, str):
@@ -170,7 +172,7 @@ def _bytes_of(array: Any, dtype: str) -> memoryview:
     return view
 
 
-def is_unchanged(array: Any, sent: Array) -> bool:
+def is_unchanged(array: Any, sent: PackedArray) -> bool:
     """Bits are compared, because nan differs from itself."""
     if array.shape != sent.shape or array.dtype != sent.dtype:
         return False
@@ -206,7 +208,7 @@ def _take(stream: Iterator[Token], proxy: Callable[[Proxied], object] | None, de
     token = next(stream)
     if not isinstance(token, Tagged):
         return token
-    if isinstance(token, Array) and _is_proportionate(token.shape):
+    if isinstance(token, PackedArray) and _is_proportionate(token.shape):
         if token.dtype == "bool":
             return frombuffer(token.data, "uint8").reshape(token.shape) != 0
         return frombuffer(token.data, token.dtype).reshape(token.shape).copy()

@@ -26,7 +26,7 @@ from grader.submission.files import (
 from grader.submission.library import Asked, Code, Library, absolute_name
 from grader.submission.limits import Refusal, Status
 from grader.submission.notebook import cells_to_program
-from grader.submission.student import Entry
+from grader.submission.student import DownloadEntry
 from grader.submission.tree import node_at
 from grader.submission.writing import Writing
 
@@ -83,12 +83,12 @@ def has_work(path: Path, asked: Asked) -> bool:
     try:
         library = Library(Reader(asked.file), asked, [], node_at(path.parent))
         code = library.read(File(PurePosixPath(path.name), node_at(path)))
-        return bool(Chooser(library, asked.file, asked.functions).offered_by(code))
+        return bool(ProgramChooser(library, asked.file, asked.functions).offered_by(code))
     except Refusal:
         return False
 
 
-def read_submission(entry: Entry, asked: Asked) -> Submission:
+def read_submission(entry: DownloadEntry, asked: Asked) -> Submission:
     """Find the code that was ``asked`` for."""
     try:
         return _Search(entry, asked).submission()
@@ -107,7 +107,7 @@ def live_program(cells: Sequence[str], name: str, asked: Asked, folder: Path) ->
 
 
 class _Search:
-    def __init__(self, entry: Entry, asked: Asked) -> None:
+    def __init__(self, entry: DownloadEntry, asked: Asked) -> None:
         self._file = file = asked.file
         self._is_resubmission = bool(entry.earlier)
         reader = self._reader = Reader(file)
@@ -119,7 +119,7 @@ class _Search:
                 if upload.node.kind == "folder" or is_code(upload.name):
                     earlier.append(Reader(file).list_files([upload]))
         self._library = Library(reader, asked, [self._files, *earlier], entry.beside)
-        self._chooser = Chooser(self._library, file, asked.functions)
+        self._chooser = ProgramChooser(self._library, file, asked.functions)
 
     def submission(self) -> Submission:
         try:
@@ -222,7 +222,7 @@ def listing(paths: Iterable[object]) -> str:
     return " and ".join(filter(None, [", ".join(shown[:-1]), *shown[-1:]]))
 
 
-class Chooser:
+class ProgramChooser:
     """Chooses by what the files define. A name only settles what the content leaves open."""
 
     def __init__(self, library: Library, file: str, functions: Sequence[str]) -> None:

@@ -14,7 +14,7 @@ from grader.source.program import Program, Source
 from grader.submission import limits
 from grader.submission.limits import Refusal
 from grader.submission.notebook import cells_to_program, read_notebook
-from grader.submission.student import Entry, Upload
+from grader.submission.student import DownloadEntry, Upload
 from grader.submission.tree import Node, node_at
 from grader.submission.writing import Block, Writing, script_blocks
 
@@ -235,7 +235,7 @@ def _within_limit(blocks: list[Block]) -> list[Block]:
     return kept
 
 
-def lone_entry(path: Path) -> Entry:
+def lone_entry(path: Path) -> DownloadEntry:
     """The entry of a path that is known to be one student's."""
     if not path.exists():
         raise UserError(f"{path} does not exist.")
@@ -244,6 +244,6 @@ def lone_entry(path: Path) -> Entry:
     return plain_entry(node, beside=node_at(Path(node.path).parent) if is_source else None)
 
 
-def plain_entry(node: Node, *, id: str = "", beside: Node | None = None) -> Entry:
+def plain_entry(node: Node, *, id: str = "", beside: Node | None = None) -> DownloadEntry:
     student = node.name if node.kind == "folder" else without_extension(node.name)
-    return Entry(student, id, uploads=(Upload(node.name, node),), beside=beside)
+    return DownloadEntry(student, id, uploads=(Upload(node.name, node),), beside=beside)

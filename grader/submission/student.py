@@ -67,7 +67,7 @@ class Upload(Struct, frozen=True):
     node: Node
 
 
-class Entry(Student, frozen=True):
+class DownloadEntry(Student, frozen=True):
     """A student in a download. It holds no file's content, so a large class takes little memory."""
 
     uploads: tuple[Upload, ...] = ()
@@ -81,4 +81,4 @@ class Entry(Student, frozen=True):
 
 
 # An entry for each file or folder that a platform's naming explains, and the rest.
-Split = tuple[list[Entry], list[Node]]
+Split = tuple[list[DownloadEntry], list[Node]]

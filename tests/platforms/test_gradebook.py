@@ -7,18 +7,18 @@ from grader.errors import UserError
 from grader.platforms.download import read_gradebook
 from grader.platforms.people import same_student
 from grader.platforms.spreadsheet import MOST_BYTES, number
-from grader.submission.student import Entry, Member
+from grader.submission.student import DownloadEntry, Member
 
 CANVAS_TOP = "Student,ID,SIS Login ID,Section,HW (7)\n    Points Possible,,,,100.00\n"
 MOODLE_TOP = "Identifier,Full name,Group,Grade,Maximum grade,Grade can be changed\n"
 
 
 def canvas(identifier):
-    return Entry("somebody", str(identifier), platform="canvas")
+    return DownloadEntry("somebody", str(identifier), platform="canvas")
 
 
 def moodle(name, identifier):
-    return Entry(name, str(identifier), platform="moodle")
+    return DownloadEntry(name, str(identifier), platform="moodle")
 
 
 @pytest.fixture
@@ -64,8 +64,15 @@ def test_work_from_elsewhere_matches_by_login_or_by_a_name_that_one_student_has(
         '"Example, Zoë",1,z,S,\n"Sample, Bo",2,b1,S,\n"Sample, Bo",3,b2,S,\n'
         "C,4,c@x.edu,S,\nD,5,d,S,"
     )
-    group = Entry("C & D", platform="gradescope", members=(Member("?", "", "C@x.edu"), Member("D")))
-    scores = [(Entry("zoe_example"), 1), (Entry("Bo Sample"), 2), (group, 3), (moodle("X", 1), 4)]
+    group = DownloadEntry(
+        "C & D", platform="gradescope", members=(Member("?", "", "C@x.edu"), Member("D"))
+    )
+    scores = [
+        (DownloadEntry("zoe_example"), 1),
+        (DownloadEntry("Bo Sample"), 2),
+        (group, 3),
+        (moodle("X", 1), 4),
+    ]
     lines, notices = filled(sheet, scores)
     assert lines[2:] == ['"Example, Zoë",1,z,S,1.00', "C,4,c@x.edu,S,3.00", "D,5,d,S,3.00"]
     assert "as any could be Bo Sample (2)" in notices
@@ -83,8 +90,8 @@ def test_a_name_yields_to_another_id_where_the_sheet_has_such_ids(filled, known,
     sheet = CANVAS_TOP + "Ada Example,1,a,S,\nBo Sample,2,b,S,"
     ada, stranger = Member("Ada Example", known), Member("Bo Sample", "b99")
     for entries in (
-        [Entry(m.name, m.id, platform="gradescope", members=(m,)) for m in (ada, stranger)],
-        [Entry(m.name, m.id, platform="blackboard", members=(m,)) for m in (ada, stranger)],
+        [DownloadEntry(m.name, m.id, platform="gradescope", members=(m,)) for m in (ada, stranger)],
+        [DownloadEntry(m.name, m.id, platform="blackboard", members=(m,)) for m in (ada, stranger)],
     ):
         lines, notices = filled(sheet, list(zip(entries, (1, 2), strict=True)))
         assert [line.split(",")[-1] for line in lines[2:]] == grades
@@ -208,7 +215,7 @@ def test_a_number_has_one_reading_or_none(text, value):
     ],
 )
 def test_a_name_matches_however_it_is_typed_and_no_other_does(filled, listed, sent_as, is_theirs):
-    lines, notices = filled(CANVAS_TOP + f'"{listed}",1,x,S,', [(Entry(sent_as), 80)])
+    lines, notices = filled(CANVAS_TOP + f'"{listed}",1,x,S,', [(DownloadEntry(sent_as), 80)])
     assert len(lines[2:]) == is_theirs
     assert "Sent nothing" not in notices
 
@@ -220,7 +227,7 @@ def test_a_grade_that_canvas_has_already_is_not_sent_back(filled):
 
 
 def test_a_canvas_group_gets_one_score_whichever_member_each_download_named(filled):
-    old, new = (Entry("team", str(n), platform="canvas", attempt=900 + n) for n in (1, 2))
+    old, new = (DownloadEntry("team", str(n), platform="canvas", attempt=900 + n) for n in (1, 2))
     lines, notices = filled(CANVAS_TOP + "A,1,a,S,\nB,2,b,S,", [(new, 80), (old, 10)])
     assert lines[2:] == ["B,2,b,S,80.00"]
     assert "team (1), since this group handed in again" in notices
@@ -262,7 +269,7 @@ def test_somebody_who_sent_nothing_can_be_given_a_score_and_hand_in_later(tmp_pa
     assert first.folder != second.folder
     content = gradebook.fill([(second, 5)], 100, overwrite=False).content
     assert content.decode().splitlines()[2:] == ['"Sample, Hal",2,i,S,5.00']
-    later = Entry("samplehal", "2", platform="canvas")
+    later = DownloadEntry("samplehal", "2", platform="canvas")
     assert [same_student(each, later) for each in (first, second)] == [False, True]
 
 

@@ -13,7 +13,7 @@ from grader.sandbox import limits
 from grader.sandbox.channel import HEADER, MESSAGE, Channel, Malformed
 from grader.sandbox.outcome import Frame, Opaque, Raised, Returned
 from grader.sandbox.protocol import Call, Failed, Result, Transcript, decode_report, encode
-from grader.sandbox.values import Array, BigInteger, Items, Other, Proxied, pack
+from grader.sandbox.values import BigInteger, Items, Other, PackedArray, Proxied, pack
 
 CALL = Call(1, "run", [[1.0]], 0)
 
@@ -27,7 +27,9 @@ small = st.integers(0, 3)
 tokens = st.one_of(
     st.floats(),
     st.builds(Items, st.sampled_from(["list", "tuple", "dict"]), small),
-    st.builds(Array, st.sampled_from(["float64", "bool"]), st.tuples(small), st.binary(max_size=8)),
+    st.builds(
+        PackedArray, st.sampled_from(["float64", "bool"]), st.tuples(small), st.binary(max_size=8)
+    ),
     st.builds(BigInteger, st.binary()),
     st.builds(Other, st.text()),
 )
@@ -93,8 +95,8 @@ def test_arbitrary_tokens_are_harmless(tokens):
     [
         pytest.param(result([Items("list", 1)] * 5000 + [0]), id="deep"),
         pytest.param(result([Items("list", 4_000_000)]), id="missing items"),
-        pytest.param(result([Array("float64", (10**6, 10**6), b"")]), id="missing data"),
-        pytest.param(result([Array("float64", (10**6, 10**6, 0), b"")]), id="vast but empty"),
+        pytest.param(result([PackedArray("float64", (10**6, 10**6), b"")]), id="missing data"),
+        pytest.param(result([PackedArray("float64", (10**6, 10**6, 0), b"")]), id="vast but empty"),
         pytest.param(result([BigInteger(b"\1" * 10**5)]), id="vast integer"),
         pytest.param(result([Proxied(0, "f", 1, ())]), id="oracle"),
         pytest.param(result([1, 2]), id="two values"),

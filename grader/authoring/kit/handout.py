@@ -32,7 +32,7 @@ _DEFAULT_TOLERANCE = 1e-7
 _FREEDOMS = {"sign": "Either sign", "order": "Any order", "scale": "Any nonzero multiple"}
 
 
-class Section(NamedTuple):
+class HandoutSection(NamedTuple):
     anchor: str
     text: str
 
@@ -82,13 +82,13 @@ def quoted_pictures(lab: Lab, text: str) -> dict[str, Any]:
     }
 
 
-def function_section(assignment: Assignment, name: str) -> Section:
+def function_section(assignment: Assignment, name: str) -> HandoutSection:
     """Return all that a student is told about one function, class or variable."""
     function = assignment.spec.functions[name]
     kind = function.signature.partition("->")[2].strip()
     values = {"name": name, "function": function, "is_class": is_class(assignment, name)}
     text = task_text(assignment.spec, function)
-    return Section(name.lower(), _render("function.md", **values, kind=kind, text=text))
+    return HandoutSection(name.lower(), _render("function.md", **values, kind=kind, text=text))
 
 
 def task_text(spec: Spec, function: Function) -> str:
@@ -151,7 +151,7 @@ def array_types(spec: Spec) -> dict[str, str]:
     }
 
 
-def _sections(assignment: Assignment) -> list[Section]:
+def _sections(assignment: Assignment) -> list[HandoutSection]:
     spec = assignment.spec
     values = {
         "assignment": assignment,
@@ -161,11 +161,14 @@ def _sections(assignment: Assignment) -> list[Section]:
         "modules": [each.path.name for each in marked_files(assignment)[1:]],
     }
     return [
-        Section("top", _render("opening.md", **values)),
-        Section("rules-for-every-task", shared_rules(assignment)),
+        HandoutSection("top", _render("opening.md", **values)),
+        HandoutSection("rules-for-every-task", shared_rules(assignment)),
         *(function_section(assignment, name) for name in spec.functions),
-        *(Section(_anchor(name), question_text(name, q)) for name, q in spec.questions.items()),
-        Section("running-the-tests", _render("running.md", **values)),
+        *(
+            HandoutSection(_anchor(name), question_text(name, q))
+            for name, q in spec.questions.items()
+        ),
+        HandoutSection("running-the-tests", _render("running.md", **values)),
     ]
 
 

@@ -57,7 +57,7 @@ def everything(shape: tuple[int, ...], rng: Generator) -> Mask:
 
 
 @dataclass(frozen=True)
-class Move:
+class EdgeMove:
     """What a change works with. ``sources`` are other arguments, or the reference's result."""
 
     numbers: Numbers
@@ -74,7 +74,7 @@ class Move:
         return _one_of(self.rng, options)
 
 
-Change = Callable[[Move], Floats]
+Change = Callable[[EdgeMove], Floats]
 
 
 def _constant(choices: Callable[[Numbers], Sequence[float]]) -> Change:
@@ -88,7 +88,7 @@ _bound = _constant(lambda numbers: [numbers.low, numbers.high])
 def _scaled(least: int, most: int) -> Change:
     """Bring the largest entry to between these powers of ten."""
 
-    def change(move: Move) -> Floats:
+    def change(move: EdgeMove) -> Floats:
         if not move.array.any():
             raise Outside
         size = 10 ** move.rng.uniform(least, most)
@@ -100,7 +100,7 @@ def _scaled(least: int, most: int) -> Change:
 def _nudged(change: Change) -> Change:
     """Stop just short of where another change goes."""
 
-    def nudged(move: Move) -> Floats:
+    def nudged(move: EdgeMove) -> Floats:
         target = change(move)
         size = abs(target).max() or 0.01 * min(1, move.numbers.high - move.numbers.low)
         step = 1 if move.numbers.whole else significant(size * move.one_of(3, 10) * NEAREST, 1)
@@ -112,20 +112,20 @@ def _nudged(change: Change) -> Change:
 
 
 def _another_row(*factors: float) -> Change:
-    def change(move: Move) -> Floats:
+    def change(move: EdgeMove) -> Floats:
         shift = int(move.rng.integers(1, len(move.array)))
         return np.roll(move.array, move.one_of(1, shift), axis=0) * move.one_of(*factors)
 
     return change
 
 
-def _one_row(move: Move) -> Floats:
+def _one_row(move: EdgeMove) -> Floats:
     if not move.array.ndim:
         raise Outside
     return np.broadcast_to(move.array[move.rng.integers(len(move.array))], move.array.shape)
 
 
-def _copied(move: Move) -> Floats:
+def _copied(move: EdgeMove) -> Floats:
     """Return a source's numbers. A single number may instead be a measure of the source."""
     if not move.sources:
         raise Outside
@@ -139,28 +139,28 @@ def _copied(move: Move) -> Floats:
     return source if source.ndim == len(shape) else np.resize(source, shape)
 
 
-def _few_values(move: Move) -> Floats:
+def _few_values(move: EdgeMove) -> Floats:
     """Arguments that all have the same few values match often, and in many ways."""
     few = move.rng.integers(0, move.one_of(2, 3), move.array.shape)
     return np.asarray(few + max(move.numbers.low, 0), np.float64)
 
 
-def _rounded(move: Move) -> Floats:
+def _rounded(move: EdgeMove) -> Floats:
     unit = move.one_of(10, 2) if move.numbers.whole else move.one_of(1, 0.5)
     return np.asarray(np.round(move.array / unit) * unit, np.float64)
 
 
-def _with_many_digits(move: Move) -> Floats:
+def _with_many_digits(move: EdgeMove) -> Floats:
     return move.array * move.one_of(1, 0.01) * move.rng.uniform(0.7, 1, move.array.shape)
 
 
-def _sorted(move: Move) -> Floats:
+def _sorted(move: EdgeMove) -> Floats:
     if not move.array.ndim:
         raise Outside
     return np.sort(move.array, axis=0)[:: move.one_of(1, -1)]
 
 
-def _beside_a_change(move: Move) -> Floats:
+def _beside_a_change(move: EdgeMove) -> Floats:
     """Bisect towards where the reference's answer changes in kind, and stop on one side."""
     numbers, start, kind_of = move.numbers, move.array, move.kind_of_answer
     assert kind_of
@@ -236,7 +236,7 @@ EDGES = {
 }
 
 
-def at_edge(edge: Edge, move: Move) -> Floats:
+def at_edge(edge: Edge, move: EdgeMove) -> Floats:
     """Return the numbers at the edge and inside their range, or raise Outside."""
     numbers = move.numbers
     if edge.only_floats and numbers.whole:
@@ -274,7 +274,7 @@ def moved(
         for name in names:
             target = _one_of(rng, numbers[name])
             with suppress(Outside):
-                changes[name] = target.rebuilt(at_edge(edge, Move(target, rng)))
+                changes[name] = target.rebuilt(at_edge(edge, EdgeMove(target, rng)))
         if not changes:
             raise Outside
         return ranges.fitted(values | changes), "all"
@@ -292,7 +292,9 @@ def moved(
     def with_numbers(array: Floats) -> Values:
         return ranges.fitted(values | {name: target.rebuilt(array)})
 
-    move = Move(target, rng, sources, lambda array: _kind(result_of(with_numbers(array)), array))
+    move = EdgeMove(
+        target, rng, sources, lambda array: _kind(result_of(with_numbers(array)), array)
+    )
     return with_numbers(at_edge(edge, move)), what
 
 

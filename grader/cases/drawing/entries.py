@@ -47,7 +47,7 @@ Found = TypeVar("Found")
 
 
 @dataclass(frozen=True)
-class Step:
+class EdgeStep:
     """A move to an edge. ``seed`` settles its choices, and ``what`` names the values that moved."""
 
     edge: str
@@ -63,7 +63,7 @@ class Draw:
     values: Values
     seed: int
     sizes: Sizes
-    steps: tuple[Step, ...] = ()
+    steps: tuple[EdgeStep, ...] = ()
     # Whether a strategy's `answer` was dropped, because the values that it was for have moved.
     lost_answer: bool = False
 
@@ -253,7 +253,7 @@ class Entry:
         """Return the draw after one more step, or raise Outside."""
         ranges, rng = self.ranges_of(draw.values, self.varied), np.random.default_rng(seed)
         values, what = moved(draw.values, EDGES[edge], ranges, self.limits, rng, result_of)
-        draw = replace(draw, values=values, steps=(*draw.steps, Step(edge, seed, what)))
+        draw = replace(draw, values=values, steps=(*draw.steps, EdgeStep(edge, seed, what)))
         if not self.varied:
             return draw
         # A strategy's facts were true of the values that it built.

@@ -268,7 +268,7 @@ class List(Range):
         return self.build([self.of.fitted(item, known) for item in value[:most]])
 
 
-class Record(Range):
+class Fields(Range):
     """A tuple or dictionary with a range for each place."""
 
     def __init__(self, parts: Sequence[Range], build: Callable[[Any], Any]) -> None:
@@ -426,7 +426,7 @@ def _text(alphabet: str = string.ascii_lowercase + " ", length: Any = (0, 20)) -
 
 
 def _dictionary(parts: dict[Any, Range]) -> Range:
-    return Record(list(parts.values()), lambda items: dict(zip(parts, items, strict=True)))
+    return Fields(list(parts.values()), lambda items: dict(zip(parts, items, strict=True)))
 
 
 def called_with(function: Callable[..., Any], name: str, options: Any) -> Any:
@@ -451,7 +451,7 @@ KINDS: dict[str, Callable[[Any], Range]] = {
     "text": lambda options: called_with(_text, "text", options),
     "list": lambda options: called_with(_list, "list", options),
     "array": lambda options: called_with(Array, "array", options),
-    "tuple": lambda parts: Record([range_of(part) for part in parts], tuple),
+    "tuple": lambda parts: Fields([range_of(part) for part in parts], tuple),
     "dict": lambda parts: _dictionary({key: range_of(part) for key, part in dict(parts).items()}),
 }
 
@@ -481,7 +481,7 @@ def range_around(value: Any, span: Any) -> Range:
     if isinstance(value, list) and {type(item) for item in value} in ({int}, {float}):
         return List(range_around(value[0], span), len(value))
     if isinstance(value, list | tuple):
-        return Record([range_around(item, span) for item in value], type(value))
+        return Fields([range_around(item, span) for item in value], type(value))
     if isinstance(value, dict):
         return _dictionary({key: range_around(item, span) for key, item in value.items()})
     return Range(value)

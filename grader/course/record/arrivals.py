@@ -13,7 +13,7 @@ from grader.errors import UserError
 from grader.submission.answer import Submission, read_submission
 from grader.submission.files import File, module_name
 from grader.submission.library import Asked
-from grader.submission.student import Entry, Student
+from grader.submission.student import DownloadEntry, Student
 from grader.submission.tree import OnDisk
 
 # A zip keeps its dates to two seconds.
@@ -59,7 +59,7 @@ def date_of_zip(path: Path) -> float:
     return 0
 
 
-def date_on_disk(entry: Entry, files: Sequence[File]) -> float:
+def date_on_disk(entry: DownloadEntry, files: Sequence[File]) -> float:
     """Return when the newest of an entry's files was written, or 0 if none lies on disk."""
     nodes = [*(upload.node for upload in entry.uploads), *(file.node for file in files)]
     paths = [node.path for node in nodes if isinstance(node, OnDisk) and node.kind == "file"]
@@ -69,7 +69,7 @@ def date_on_disk(entry: Entry, files: Sequence[File]) -> float:
 
 
 def refuse_namesakes(
-    entries: Sequence[Entry],
+    entries: Sequence[DownloadEntry],
     recorded: Sequence[Student],
     results: ResultsFolder,
     source: str,
@@ -105,14 +105,14 @@ def refuse_namesakes(
             )
 
 
-def _has_only_a_name(entry: Entry, recorded: Student) -> bool:
+def _has_only_a_name(entry: DownloadEntry, recorded: Student) -> bool:
     """Whether nothing but its name says whose this is: no LMS, no id and no gradebook's row."""
     has_same_row = entry.listed_as is not None and entry.listed_as == recorded.listed_as
     return entry.platform == "plain" and not entry.id and not has_same_row
 
 
 def _may_not_be_a_name(
-    entry: Entry, kept: StoredAttempt, source: str, asked: Asked, *, in_class: bool
+    entry: DownloadEntry, kept: StoredAttempt, source: str, asked: Asked, *, in_class: bool
 ) -> bool:
     """Whether a lone file's name, such as solution.py or hw3.py, may be that of any student."""
     if module_name(entry.uploads[0].name).casefold() == module_name(asked.file).casefold():
@@ -128,7 +128,9 @@ def _may_be_another_section(
     return kept.source != source or any(attempt.source == source for attempt in attempts)
 
 
-def _is_new_work(entry: Entry, student: Student, results: ResultsFolder, asked: Asked) -> bool:
+def _is_new_work(
+    entry: DownloadEntry, student: Student, results: ResultsFolder, asked: Asked
+) -> bool:
     submission = read_submission(entry, asked)
     seen = filter(None, [results.attempt(student), *results.replaced(student)])
     return all(submission != each.submission for each in seen)

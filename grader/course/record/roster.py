@@ -6,12 +6,12 @@ from msgspec.structs import replace
 
 from grader.errors import UserError
 from grader.platforms.people import Directory, label, same_student, with_folders
-from grader.submission.student import Entry, Student
+from grader.submission.student import DownloadEntry, Student
 
 
 def join(
-    recorded: Sequence[Student], absent: Sequence[Student], entries: Sequence[Entry]
-) -> list[Entry]:
+    recorded: Sequence[Student], absent: Sequence[Student], entries: Sequence[DownloadEntry]
+) -> list[DownloadEntry]:
     """Give each entry the folder of the recorded student who sent it, or a folder of its own.
 
     ``absent`` are those in the gradebook who are not on record, and may be somebody's namesakes.
@@ -42,8 +42,8 @@ def join(
 
 
 def _in_folders(
-    entries: Sequence[Entry], folders: dict[int, str], recorded: Sequence[Student]
-) -> list[Entry]:
+    entries: Sequence[DownloadEntry], folders: dict[int, str], recorded: Sequence[Student]
+) -> list[DownloadEntry]:
     """Give each entry the folder that was found for its position, or else a new one."""
     strangers = [entry for position, entry in enumerate(entries) if position not in folders]
     # A folder is named as in the download, so that it is the same with or without a gradebook.
@@ -56,13 +56,16 @@ def _in_folders(
 
 
 def assign(
-    name: str, recorded: Sequence[Student], absent: Sequence[Student], entries: Sequence[Entry]
-) -> list[Entry]:
+    name: str,
+    recorded: Sequence[Student],
+    absent: Sequence[Student],
+    entries: Sequence[DownloadEntry],
+) -> list[DownloadEntry]:
     """Give one submission to the student whom --student names, who may be new to the class."""
     if len(entries) != 1:
         raise UserError(f"--student takes one student's work, and this holds {len(entries)}.")
     (entry,) = entries
-    entry = Entry(name, uploads=entry.uploads, earlier=entry.earlier, beside=entry.beside)
+    entry = DownloadEntry(name, uploads=entry.uploads, earlier=entry.earlier, beside=entry.beside)
     everyone = [*recorded, *absent]
     if not Directory(everyone).find(name):
         return join(recorded, absent, [entry])
@@ -93,7 +96,7 @@ def only(name: str, students: Sequence[Student]) -> Student:
     return found[0]
 
 
-def sender(recorded: Student, entry: Entry) -> Student:
+def sender(recorded: Student, entry: DownloadEntry) -> Student:
     """Return the student as they stand once this entry is their work."""
     if entry.platform == "plain" and not entry.id:
         # A bare file says nothing of who or when, so what the LMS said still holds.
@@ -109,7 +112,7 @@ def _choices(students: Sequence[Student]) -> str:
     return " or ".join(label(student.folder, student.id) for student in students)
 
 
-def _refuse_several(entry: Entry, senders: Sequence[Student]) -> None:
+def _refuse_several(entry: DownloadEntry, senders: Sequence[Student]) -> None:
     if len(senders) > 1:
         raise UserError(
             f'The work of "{entry.sent_as}" could be from {_choices(senders)}. '
@@ -117,7 +120,7 @@ def _refuse_several(entry: Entry, senders: Sequence[Student]) -> None:
         )
 
 
-def _refuse_rivals(recorded: Student, entries: Sequence[Entry]) -> None:
+def _refuse_rivals(recorded: Student, entries: Sequence[DownloadEntry]) -> None:
     """Work that came by e-mail is not handed to the first of two namesakes in a download."""
     if len(rivals := [entry for entry in entries if _elsewhere(recorded, entry)]) > 1:
         raise UserError(
@@ -127,7 +130,7 @@ def _refuse_rivals(recorded: Student, entries: Sequence[Entry]) -> None:
         )
 
 
-def _lookalikes(entry: Entry, directory: Directory[Student]) -> list[Student]:
+def _lookalikes(entry: DownloadEntry, directory: Directory[Student]) -> list[Student]:
     found = [*directory.find(entry.sent_as), *directory.find(id=entry.id)]
     if entry.listed_as:
         found += directory.find(id=entry.listed_as.id)

@@ -14,7 +14,7 @@ from grader.submission.answer import Submission, read_submission
 from grader.submission.files import File, Reader, is_code, is_plain_text
 from grader.submission.library import Asked
 from grader.submission.limits import Refusal
-from grader.submission.student import Entry, Upload
+from grader.submission.student import DownloadEntry, Upload
 from grader.submission.tree import InArchive
 
 _ASK_AGAIN = (
@@ -23,7 +23,7 @@ _ASK_AGAIN = (
 )
 
 
-def listed_files(entry: Entry, asked: Asked) -> list[File]:
+def listed_files(entry: DownloadEntry, asked: Asked) -> list[File]:
     """Return the files of the latest attempt, or none if some cannot be opened."""
     reader = Reader(asked.file)
     try:
@@ -33,13 +33,18 @@ def listed_files(entry: Entry, asked: Asked) -> list[File]:
     return [] if reader.unopened else files
 
 
-def files_to_keep(entry: Entry, files: Sequence[File], asked: Asked) -> list[list[KeptFile]]:
+def files_to_keep(
+    entry: DownloadEntry, files: Sequence[File], asked: Asked
+) -> list[list[KeptFile]]:
     """Return the latest attempt's files, then each earlier upload's. One script needs none."""
     is_one_script = sum(is_code(file.path.name) for file in files) == 1 and not entry.earlier
     if is_one_script or entry.beside or not files:
         return []
     earlier = (u for u in entry.earlier if u.node.kind == "folder" or is_code(u.name))
-    uploads = [files, *(listed_files(Entry("", uploads=(each,)), asked) for each in earlier)]
+    uploads = [
+        files,
+        *(listed_files(DownloadEntry("", uploads=(each,)), asked) for each in earlier),
+    ]
     kept: list[list[KeptFile]] = []
     room = limits.NOTEBOOK_BYTES
     try:
@@ -59,7 +64,7 @@ def chosen_again(attempt: StoredAttempt, asked: Asked, asked_before: Sequence[st
     writing = attempt.submission.writing
     if attempt.files:
         latest, *earlier = (Upload("", _folder(files)) for files in attempt.files)
-        entry = Entry("", uploads=(latest,), earlier=tuple(earlier))
+        entry = DownloadEntry("", uploads=(latest,), earlier=tuple(earlier))
         return replace(read_submission(entry, asked), writing=writing)
     had_choice = len({block.file for block in writing.blocks if is_code(block.file)}) > 1
     if had_choice and set(asked_before) != set(asked.functions):

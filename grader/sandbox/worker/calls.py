@@ -18,8 +18,8 @@ from grader.sandbox.outcome import Frame, Raised
 from grader.sandbox.protocol import Call, Failed, Oversized, Result, decode_tokens, encode
 from grader.sandbox.seeding import seed_randomness, was_drawn_on
 from grader.sandbox.values import (
-    Array,
     Items,
+    PackedArray,
     Proxied,
     Token,
     is_unchanged,
@@ -61,7 +61,7 @@ def perform(
         before, after = call.arguments[position], arguments[position]
         if isinstance(after, (int, float, str, FunctionType)):
             return False
-        if type(after) is ndarray and isinstance(array := before[0], Array):
+        if type(after) is ndarray and isinstance(array := before[0], PackedArray):
             return not is_unchanged(after, array)
         try:
             # Bytes are compared because nan differs from itself.

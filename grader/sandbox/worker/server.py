@@ -27,12 +27,12 @@ from grader.sandbox.protocol import (
     OUT_OF_MEMORY_STATUS,
     SCRATCH_FULL_STATUS,
     TOO_MANY_THREADS_STATUS,
-    Asked,
+    BudgetPassed,
     Call,
     Ending,
-    Exhausted,
     Formula,
     Oversized,
+    PointsAnswered,
     Ready,
     Report,
     Stateless,
@@ -41,7 +41,7 @@ from grader.sandbox.protocol import (
     decode_request,
     encode,
 )
-from grader.sandbox.traces import Record, Trace
+from grader.sandbox.traces import Trace, TraceRecord
 from grader.sandbox.values import Proxied, unpack
 from grader.sandbox.worker.calls import Exchange, perform, stale, way_to_the_loop
 from grader.sandbox.worker.imports import Staff
@@ -114,7 +114,7 @@ class _Server:
             self._authors_calls[through] = namespace[through.name]
         return self._authors_calls[through]
 
-    def _take_records(self) -> tuple[Record, ...]:
+    def _take_records(self) -> tuple[TraceRecord, ...]:
         records = tuple(trace.record() for trace in self._traces.values())
         for trace in self._traces.values():
             trace.forget()
@@ -184,9 +184,9 @@ class _Server:
                 raise stale(proxied)
             if len(trace) >= trace.budget:
                 # An exception could be caught by the student's code.
-                self._report(Exhausted(call.serial, proxied.index, self._take_records()))
+                self._report(BudgetPassed(call.serial, proxied.index, self._take_records()))
                 _exit(0)
-            self._report(Asked(sum(map(len, self._traces.values()))))
+            self._report(PointsAnswered(sum(map(len, self._traces.values()))))
 
         constants = unpack(formula.constants)
         oracle = Oracle(

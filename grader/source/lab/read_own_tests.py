@@ -25,7 +25,7 @@ _AUTOTEST = re.compile(r"(?m)^\s*### (?:HASHED )?AUTOTEST")
 
 
 @dataclass
-class Case:
+class OwnCase:
     """One of otter's test cases, or one of nbgrader's cells."""
 
     form: Form
@@ -36,16 +36,16 @@ class Case:
 
 
 @dataclass
-class Question:
+class OwnQuestion:
     """The cases that are run at one place. ``cell`` is the last cell that comes before them."""
 
     place: str
     cell: Cell
-    cases: list[Case] = field(default_factory=list)
+    cases: list[OwnCase] = field(default_factory=list)
     all_or_nothing: bool = False
 
 
-def read_questions(lab: Lab) -> list[Question]:
+def read_questions(lab: Lab) -> list[OwnQuestion]:
     """Return the notebook's tests in its order, each with its points."""
     in_cells = [*_otter_blocks(lab), *_nbgrader_cells(lab)]
     questions = in_cells or list(_otter_files(lab))
@@ -78,7 +78,7 @@ def grading_seed(lab: Lab) -> tuple[int | None, str]:
     return None, ""
 
 
-def part_names(lab: Lab, questions: list[Question]) -> dict[str, str]:
+def part_names(lab: Lab, questions: list[OwnQuestion]) -> dict[str, str]:
     """Name each place's points after the one name that it tests, or else after the place."""
     solved: dict[str, set[str]] = {cell.label: set() for cell in lab.cells}
     for passage in lab.passages:
@@ -109,7 +109,7 @@ def _nbgrader(cell: Cell) -> dict[str, Any]:
     return dict(cell.metadata.get("nbgrader") or {})
 
 
-def _nbgrader_cells(lab: Lab) -> Iterator[Question]:
+def _nbgrader_cells(lab: Lab) -> Iterator[OwnQuestion]:
     for cell in lab.cells:
         if cell.kind != "code" or not _nbgrader(cell).get("grade"):
             continue
@@ -122,13 +122,13 @@ def _nbgrader_cells(lab: Lab) -> Iterator[Question]:
                 )
             public = re.sub(r"\n{3,}", "\n\n", cell.text(Role.GIVEN, Role.TEST)).strip("\n")
             is_split = Role.HIDDEN_TEST in cell.roles
-            case = Case("cell", public if is_split else whole, whole, cell.part.points or 0)
+            case = OwnCase("cell", public if is_split else whole, whole, cell.part.points or 0)
             if not re.search(r"(?m)^\s*[^#\s]", case.public) and is_split:
                 case.public = ""
-            yield Question(cell.part.name, cell, [case])
+            yield OwnQuestion(cell.part.name, cell, [case])
 
 
-def _otter_blocks(lab: Lab) -> Iterator[Question]:
+def _otter_blocks(lab: Lab) -> Iterator[OwnQuestion]:
     tests = lab.settings.get("tests")
     are_functions = isinstance(tests, dict) and tests.get("ok_format") is False
     cells = [cell for cell in lab.cells if cell.part and not _nbgrader(cell).get("grade")]
@@ -144,7 +144,7 @@ def _is_otter_test(cell: Cell) -> bool:
     return cell.kind == "code" and set(cell.roles) <= {Role.TEST, Role.HIDDEN_TEST}
 
 
-def _otter_cell(cell: Cell, is_function: bool) -> Case:
+def _otter_cell(cell: Cell, is_function: bool) -> OwnCase:
     text, settings = "\n".join(cell.lines), {}
     try:
         if found := _TEST_SETTINGS.match(text):
@@ -175,12 +175,14 @@ def _likely_output(statements: list[ast.stmt]) -> str:
     return ""
 
 
-def _case(form: Form, code: str, settings: Mapping[str, Any]) -> Case:
+def _case(form: Form, code: str, settings: Mapping[str, Any]) -> OwnCase:
     public = "" if settings.get("hidden") else code
-    return Case(form, public, code, settings.get("points"), settings.get("failure_message") or "")
+    return OwnCase(
+        form, public, code, settings.get("points"), settings.get("failure_message") or ""
+    )
 
 
-def _otter_files(lab: Lab) -> Iterator[Question]:
+def _otter_files(lab: Lab) -> Iterator[OwnQuestion]:
     """Read the tests that `otter assign` wrote: in the notebook's metadata, or beside it."""
     tests: dict[str, Any] = dict((lab.metadata.get("otter") or {}).get("tests") or {})
     tests |= {path.stem: path.read_text("utf-8-sig") for path in otter_test_files(lab)}
@@ -198,7 +200,7 @@ def otter_test_files(lab: Lab) -> list[Path]:
     return [path for path in paths if re.search(rb"OK_FORMAT|(?m:^test = {)", path.read_bytes())]
 
 
-def _ok_test(test: Mapping[str, Any]) -> tuple[Mapping[str, Any], list[Case]]:
+def _ok_test(test: Mapping[str, Any]) -> tuple[Mapping[str, Any], list[OwnCase]]:
     return test, [
         _case("doctest", textwrap.dedent(case["code"]).strip("\n"), {"hidden": True, **case})
         for suite in test["suites"]
@@ -206,7 +208,7 @@ def _ok_test(test: Mapping[str, Any]) -> tuple[Mapping[str, Any], list[Case]]:
     ]
 
 
-def _test_file(text: str) -> tuple[Mapping[str, Any], list[Case]]:
+def _test_file(text: str) -> tuple[Mapping[str, Any], list[OwnCase]]:
     """Each function under `@test_case` becomes a case, with the rest of the file before it."""
     settings: dict[str, Any] = {}
     shared, functions = [], []
@@ -227,15 +229,17 @@ def _test_file(text: str) -> tuple[Mapping[str, Any], list[Case]]:
     return settings, [_case("function", "\n".join([*shared, code]), how) for code, how in functions]
 
 
-def _question(name: str, cell: Cell, cases: list[Case], settings: Mapping[str, Any]) -> Question:
+def _question(
+    name: str, cell: Cell, cases: list[OwnCase], settings: Mapping[str, Any]
+) -> OwnQuestion:
     try:
         _share_points(settings.get("points"), cases)
     except (TypeError, ValueError, KeyError) as error:
         raise UserError(f"the points of the question {name} cannot be shared: {error}") from None
-    return Question(name, cell, cases, bool(settings.get("all_or_nothing")))
+    return OwnQuestion(name, cell, cases, bool(settings.get("all_or_nothing")))
 
 
-def _share_points(total: Any, cases: list[Case]) -> None:
+def _share_points(total: Any, cases: list[OwnCase]) -> None:
     """Cases without points share what the others leave of the question's, which is 1 by default."""
     if isinstance(total, dict):
         total = total.get("each", 1) * len(cases)
