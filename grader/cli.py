@@ -164,7 +164,7 @@ def kit(assignment: str, out: Path, update: bool) -> None:
     loaded = load_assignment(assignment)
     for kept in write_kit(loaded, out, update=update):
         click.echo(f"Kept {kept}")
-    click.echo(f"Wrote the kit to {out}. Give students that folder, and never {assignment}.")
+    click.echo(f"Wrote the kit to {out}. Give students only that folder.")
     _warn_if_bundled(loaded.folder)
 
 
