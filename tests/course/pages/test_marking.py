@@ -314,7 +314,7 @@ def test_a_class_is_marked_from_start_to_gradebook(
 def test_only_this_machine_with_the_token_is_served(small_class, tmp_path):
     with serving(shutil.copytree(small_class, tmp_path / "course")) as (server, address):
         origin, token = address.rstrip("/").rsplit("/", 1)
-        listening = [c for c in psutil.Process(server.pid).net_connections() if not c.raddr]
+        listening = [c for c in psutil.net_connections() if c.pid == server.pid and not c.raddr]
         assert [each.laddr.ip for each in listening] == ["127.0.0.1"]
         item = "questions/inverse/rubric", "new+item=Neat&new+points=1"
         for refused in [
