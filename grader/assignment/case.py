@@ -11,7 +11,8 @@ from typing import Any
 
 import numpy as np
 
-from grader.assignment.foreign import Foreign, Labelled, plain
+from grader.assignment.foreign import Foreign, plain
+from grader.assignment.nested import Labelled
 from grader.errors import UserError
 from grader.problems.oracle import Oracle, oracle
 

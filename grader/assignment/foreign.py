@@ -13,28 +13,15 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignment.nested import Labelled as Labelled
+from grader.assignment.nested import mapped
+
 # A sparse matrix is compared and stored with its zeros.
 DENSE_ENTRIES = 4_000_000
 
 
 class TooLarge(ValueError):
     """A value has too many entries or levels to be sent."""
-
-
-class Labelled(dict[str, Any]):
-    """A Series as its "index" and "values", or a DataFrame as its "index" and named "columns".
-
-    Where an array is wanted, it is its values.
-    """
-
-    @property
-    def kind(self) -> str:
-        return "pandas Series" if "values" in self else "pandas DataFrame"
-
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
-        if "values" in self:
-            return np.array(self["values"], dtype)
-        return np.array([*self["columns"].values()], dtype).T
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,22 +129,12 @@ def converted(value: Any) -> Any:
 
 def plain(value: Any) -> Any:
     """Return the value with all that it holds ``converted``, as the judge sees it."""
-    return _each(converted, value)
+    return mapped(value, converted)
 
 
 def built(value: Any) -> Any:
     """Return the value with each ``Foreign`` in it built."""
-    return _each(lambda part: part.build() if isinstance(part, Foreign) else part, value)
-
-
-def _each(change: Callable[[Any], Any], value: Any) -> Any:
-    if isinstance(value, list):
-        return [_each(change, item) for item in value]
-    if isinstance(value, tuple):
-        return tuple(_each(change, item) for item in value)
-    if isinstance(value, dict) and not isinstance(value, Labelled):
-        return {key: _each(change, item) for key, item in value.items()}
-    return change(value)
+    return mapped(value, lambda part: part.build() if isinstance(part, Foreign) else part)
 
 
 def _is_a(value: object, module: str, name: str) -> bool:

@@ -13,7 +13,7 @@ import json
 import os
 import sys
 import traceback
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, redirect_stdout
 from functools import cached_property
 from pathlib import Path
@@ -32,6 +32,12 @@ from grader.source.program import Program
 
 # Where a kit or an autograder keeps the code cells of a starter that came from a source.
 STARTER_FILE = "starter.json"
+_MODULE_PREFIX = "_assignment_"
+
+
+def is_assignment_module(names: Mapping[str, object]) -> bool:
+    """Whether these are the globals of a module that an assignment loaded, and not a library's."""
+    return str(names.get("__name__")).startswith(_MODULE_PREFIX)
 
 
 class Modules:
@@ -139,7 +145,7 @@ class Modules:
 
     def _new_module(self, name: str) -> ModuleType:
         # dataclasses looks a class's module up by name, and must not find another assignment's.
-        module = ModuleType(f"_assignment_{id(self)}_{name}")
+        module = ModuleType(f"{_MODULE_PREFIX}{id(self)}_{name}")
         sys.modules[module.__name__] = module
         vars(module)["__builtins__"] = {**vars(builtins), **BUILTINS, "__import__": self._import}
         return module
