@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.assignment.modules import Modules
 from grader.errors import UserError
+from grader.source.imports import imports_within
 from grader.source.needs import needed
 from grader.source.program import Source
 from grader.source.statements import statements_of
@@ -31,13 +32,7 @@ class AuthorsCall:
 
     @property
     def imports(self) -> set[str]:
-        names = set()
-        for node in ast.walk(ast.parse(self.source)):
-            if isinstance(node, ast.Import):
-                names |= {alias.name for alias in node.names}
-            elif isinstance(node, ast.ImportFrom):
-                names.add(node.module or ".")
-        return {name.partition(".")[0] for name in names}
+        return {found.root for found in imports_within([ast.parse(self.source)])}
 
 
 # A variable is graded like any other name, by a call that hands its value back.

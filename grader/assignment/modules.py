@@ -24,11 +24,13 @@ from grader.assignment.document import nearest
 from grader.assignment.folder import bundled_folder, bundled_root
 from grader.assignment.spec import PYTHON_NAME
 from grader.errors import UserError
+from grader.source.imports import imported_names as imported_names
 from grader.source.inert import BUILTINS, inert_module
 from grader.source.lab.lab import Lab
 from grader.source.lab.placeholders import starter_cells
 from grader.source.plan import load_trusted
 from grader.source.program import Program
+from grader.source.reach import reachable
 
 # Where a kit or an autograder keeps the code cells of a starter that came from a source.
 STARTER_FILE = "starter.json"
@@ -62,10 +64,10 @@ class Modules:
         return list(json.loads(path.read_bytes())) if path.is_file() else []
 
     def function(self, name: str) -> Callable[..., Any]:
-        found = self.value(name)
+        found: object = self.value(name)
         if not callable(found):
             raise UserError(f"{name} is not a function")
-        return found  # type: ignore[no-any-return]
+        return found
 
     def value(self, name: str) -> Any:
         """Return what module:name stands for: a function, a class or any other value."""
@@ -171,22 +173,22 @@ class Modules:
 
     def files(self, name: str) -> frozenset[Path]:
         """The module's file and those of the assignment's modules that it imports, however deep."""
-        if name in self._files:
-            return self._files[name]
-        found: set[Path] = set()
-        waiting = [name]
-        while waiting:
-            current = waiting.pop()
-            parent = current.rpartition(".")[0]
-            waiting += [parent] if parent else []
-            path = self.path(current)
-            if path and path not in found:
-                found.add(path)
-                package = current if path.name == "__init__.py" else parent
-                is_source = self.lab and path == self.lab.path
-                trees = self.lab.solved_nodes if self.lab and is_source else [_parsed(path)]
-                waiting += imported_names(trees, package)
-        return self._files.setdefault(name, frozenset(found))
+        if name not in self._files:
+            paths = map(self.path, reachable([name], self._loaded_with))
+            self._files[name] = frozenset(filter(None, paths))
+        return self._files[name]
+
+    def _loaded_with(self, name: str) -> list[str]:
+        """The module's package, and whatever it imports."""
+        parent = name.rpartition(".")[0]
+        names = [parent] if parent else []
+        path = self.path(name)
+        if path is None:
+            return names
+        if self.lab and path == self.lab.path:
+            return imported_names(self.lab.solved_nodes)
+        package = name if path.name == "__init__.py" else parent
+        return names + imported_names([_parsed(path)], package)
 
     def own_files(self, names: Iterable[str]) -> set[Path]:
         """The files that these module:function names need, but for those of borrowed functions."""
@@ -200,26 +202,23 @@ class Modules:
         self,
         name: str,
         globals: dict[str, Any] | None = None,
-        locals: dict[str, Any] | None = None,
+        locals: Mapping[str, object] | None = None,
         fromlist: Sequence[str] | None = (),
         level: int = 0,
     ) -> ModuleType:
-        full = _absolute(name, level, (globals or {}).get("__package__") or "")
+        package = (globals or {}).get("__package__") or ""
+        full = importlib.util.resolve_name("." * level + name, package)
         top = full.partition(".")[0]
-        if not top.isidentifier() or not (self.path(top) or self._is_package(top)):
-            # Drawing is as harmless in the staff's code as in the students'.
-            if top not in self._packages and (inert := inert_module(full)):
-                return inert if fromlist else inert_module(top) or inert
-            return builtins.__import__(name, globals, locals, fromlist or (), level)
-        module = self.load(full)
-        for member in fromlist or ():
-            if not hasattr(module, member) and self.path(f"{full}.{member}"):
-                self.load(f"{full}.{member}")
-        return module if fromlist else self.load(top)
-
-
-def _absolute(name: str, level: int, package: str) -> str:
-    return importlib.util.resolve_name("." * level + name, package)
+        if top.isidentifier() and (self.path(top) or self._is_package(top)):
+            module = self.load(full)
+            for member in fromlist or ():
+                if not hasattr(module, member) and self.path(f"{full}.{member}"):
+                    self.load(f"{full}.{member}")
+            return module if fromlist else self.load(top)
+        # Drawing is as harmless in the staff's code as in the students'.
+        if top not in self._packages and (inert := inert_module(full if fromlist else top)):
+            return inert
+        return builtins.__import__(name, globals, locals, fromlist or (), level)
 
 
 def _parsed(path: Path) -> ast.Module:
@@ -227,15 +226,3 @@ def _parsed(path: Path) -> ast.Module:
         return ast.parse(path.read_bytes(), path)
     except SyntaxError as error:
         raise UserError(f"{path}, line {error.lineno}: {error.msg}") from None
-
-
-def imported_names(trees: Iterable[ast.AST], package: str = "") -> list[str]:
-    """Return the full name of whatever is imported that could be a module."""
-    names = []
-    for node in (node for tree in trees for node in ast.walk(tree)):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom) and (package or not node.level):
-            base = _absolute(node.module or "", node.level, package)
-            names += [base, *(f"{base}.{alias.name}" for alias in node.names)]
-    return names

@@ -18,7 +18,7 @@ from grader.source.bindings import (
     operands,
     tries_out,
 )
-from grader.source.scope import RESULT, Scope, imported_as
+from grader.source.scope import RESULT, Scope
 from grader.source.statements import Statement
 
 _CONTAINER_METHODS = {"append", "extend", "clear", "pop", "setdefault", "update"}
@@ -50,7 +50,8 @@ class Module:
         self.variables = variables
         self.helpers = helpers
         # The dotted name of each imported name, which for a relative import begins with a dot.
-        self.imported = _imported_names(statements)
+        imports = (found for statement in statements for found in statement.scope.imports)
+        self.imported = {found.bound_name: found.target for found in imports}
         # The names that are surely bound outside spare statements, each with its strongest claim.
         self.owned = _owned_names(statements)
         self.binders: dict[str, list[int]] = defaultdict(list)
@@ -179,18 +180,6 @@ def _imports_namesake(statement: Statement, use: Use) -> bool:
     if isinstance(statement.node, ast.ImportFrom):
         return use.as_module and statement.node.module == use.name
     return isinstance(statement.node, ast.Import) and use.as_function and not use.as_module
-
-
-def _imported_names(statements: Sequence[Statement]) -> dict[str, str]:
-    names = {}
-    for node in (node for statement in statements for node in statement.scope.imports):
-        for alias in node.names:
-            name = imported_as(alias)
-            if isinstance(node, ast.ImportFrom):
-                names[name] = f"{'.' * node.level}{node.module or ''}.{alias.name}"
-            else:
-                names[name] = alias.name if alias.asname else name
-    return names
 
 
 def _owned_names(statements: Sequence[Statement]) -> dict[str, How]:

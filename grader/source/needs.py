@@ -244,9 +244,7 @@ class Needs:
         is_own = is_own and not module.is_reuse(since, use)
         first = bisect_left(module.stars, since) if is_own else 0
         for star in module.stars[first : bisect_left(module.stars, until)]:
-            node = module.statements[star].node
-            assert isinstance(node, ast.ImportFrom)
-            is_helper = module.is_helper("." * node.level + (node.module or ""))
+            is_helper = module.is_helper(module.statements[star].scope.imports[0].module)
             if name in module.graded:
                 supplies = is_helper and not is_own
             else:

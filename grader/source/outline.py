@@ -5,25 +5,16 @@ import builtins
 import hashlib
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cached_property, lru_cache
-from typing import NamedTuple
 
 from grader.source.bindings import How, assigned_values, holds_placeholder, is_data
 from grader.source.module import Module
 from grader.source.needs import Doubt, Needs, needed
 from grader.source.program import Program, Source
-from grader.source.scope import imported_as
 from grader.source.statements import Statement, statements_of
 
 # The fields of a syntax tree that hold a name which its author chose.
 _CHOSEN_NAMES = {"id", "arg", "name", "asname"}
 _IGNORED_FIELDS = {"annotation", "returns", "type_comment", "ctx", "kind"}
-
-
-class Import(NamedTuple):
-    """``names`` maps each name that ``from module import`` binds to the name that it takes."""
-
-    module: str
-    names: dict[str, str]
 
 
 class Outline:
@@ -42,7 +33,7 @@ class Outline:
         # The names that may hold an answer, and those that have only a stub.
         self.written: set[str] = set()
         self.stubs: set[str] = set()
-        self.imports: list[Import] = []
+        self.imports = [found for each in self.statements for found in each.scope.imports]
         for statement in self.statements:
             self._add(statement)
         self.stubs -= self.written
@@ -57,12 +48,6 @@ class Outline:
                 continue
             if how >= How.ASSIGNED or is_defined_in_branch:
                 self.written.add(name)
-        for node in statement.scope.imports:
-            if isinstance(node, ast.ImportFrom):
-                names = {imported_as(alias): alias.name for alias in node.names}
-                self.imports.append(Import("." * node.level + (node.module or ""), names))
-            else:
-                self.imports += (Import(alias.name, {}) for alias in node.names)
 
     @cached_property
     def _module(self) -> Module:

@@ -3,6 +3,8 @@
 import ast
 from collections.abc import Iterable, Iterator, Sequence
 
+from grader.source.imports import Import, imports_of
+
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
@@ -31,7 +33,7 @@ class Scope:
         self.passed: set[str] = set()
         # Attributes and imported names, which may be another module's globals.
         self.mentions: set[str] = set()
-        self.imports: list[ast.Import | ast.ImportFrom] = []
+        self.imports: list[Import] = []
         self.bodies: list[Scope] = []
         # Whether it may make something that can be changed, as a call or a `[]` does.
         self.makes_objects = False
@@ -63,12 +65,8 @@ class Scope:
                 self._decorate(node.decorator_list)
                 self._add_class(node)
                 self._bind(node.name)
-            case ast.Import(names) | ast.ImportFrom(names=names):
-                self.imports.append(node)
-                for alias in names:
-                    self.mentions.add(alias.name)
-                    if alias.name != "*":
-                        self._bind(imported_as(alias))
+            case ast.Import() | ast.ImportFrom():
+                self._add_imports(imports_of(node))
             case ast.Global(declared):
                 self._declared_global.update(declared)
             case ast.For(target, values) | ast.AsyncFor(target, values):
@@ -76,6 +74,13 @@ class Scope:
                 self._add_branch(node.orelse)
             case _:
                 self._add_compound(node)
+
+    def _add_imports(self, imports: list[Import]) -> None:
+        self.imports += imports
+        for found in imports:
+            self.mentions.add(found.member or found.module)
+            if found.member != "*":
+                self._bind(found.bound_name)
 
     def _add_compound(self, node: ast.AST) -> None:
         """Any other statement, or a part of one: its expressions, and then each of its blocks."""
@@ -248,7 +253,7 @@ class Scope:
         self.bodies = []
         self.reads -= own
         self.stores -= own
-        imported = {imported_as(alias) for node in self.imports for alias in node.names}
+        imported = {found.bound_name for found in self.imports}
         self.calls = self._outer_calls(own - imported)
 
     def _outer_calls(self, own: set[str]) -> set[tuple[str, ...]]:
@@ -259,10 +264,6 @@ def scope_of(node: ast.stmt) -> Scope:
     scope = Scope()
     scope.add_statement(node)
     return scope
-
-
-def imported_as(alias: ast.alias) -> str:
-    return alias.asname or alias.name.partition(".")[0]
 
 
 def target_names(target: ast.expr) -> Iterator[str]:

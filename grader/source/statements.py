@@ -99,6 +99,7 @@ class _Broken(NamedTuple):
     last_line: int
     error_line: int
     error: str
+    is_indentation: bool = False
 
 
 def statements_of(sources: Sequence[Source], *, as_written: bool = False) -> list[Statement]:
@@ -113,13 +114,7 @@ def statements_of(sources: Sequence[Source], *, as_written: bool = False) -> lis
 
 
 def imported_roots(statements: Sequence[Statement]) -> set[str]:
-    names = set()
-    for node in (node for statement in statements for node in statement.scope.imports):
-        if isinstance(node, ast.ImportFrom) and node.module:
-            names.add(node.module)
-        else:
-            names.update(alias.name for alias in node.names)
-    return {name.partition(".")[0] for name in names}
+    return {found.root for statement in statements for found in statement.scope.imports}
 
 
 def describe(error: Exception, line: int) -> tuple[int, str]:
@@ -160,8 +155,10 @@ def _parse(lines: list[str], begin: int, end: int) -> list[ast.stmt] | _Broken:
             tree = ast.parse(requoted)
     except COMPILE_ERRORS as error:
         line, message = describe(error, 1)
+        # The message may name another line, as in "after 'if' statement on line 2".
         message = re.sub(r"(?<=line )\d+", lambda number: str(int(number[0]) + begin), message)
-        return _Broken(begin + 1, end, min(begin + line, end), message)
+        is_indentation = isinstance(error, IndentationError)
+        return _Broken(begin + 1, end, min(begin + line, end), message, is_indentation)
     return (ast.increment_lineno(tree, begin) if begin else tree).body
 
 
@@ -220,7 +217,7 @@ class _Splitter:
     def _salvage(self, broken: _Broken) -> Iterator[ast.stmt | _Broken]:
         """A stray indent does not belong to the statement above it."""
         begin, stray = broken.first_line - 1, broken.error_line - 1
-        if "indent" in broken.error and begin < stray:
+        if broken.is_indentation and begin < stray:
             above = _parse(self._lines, begin, stray)
             if isinstance(above, list) and (
                 _DEFINES.match(self._lines[stray]) or not any(hasattr(n, "body") for n in above)
@@ -316,11 +313,19 @@ def _analysed(source: Source, lines: list[str], node: ast.stmt, is_spare: bool) 
 
 
 def _broken(source: Source, lines: list[str], broken: _Broken) -> Statement:
-    """Guess from its words what a statement that does not parse was meant to bind."""
-    first, last, error_line, error = broken
-    own = lines[first - 1 : last]
-    statement = Statement(source, first, last, "\n".join(own), error=error, error_line=error_line)
-    code = [line for line in own if line.strip() and not line.lstrip().startswith(("#", "@"))]
+    first, last = broken.first_line, broken.last_line
+    text = "\n".join(lines[first - 1 : last])
+    statement = Statement(
+        source, first, last, text, error=broken.error, error_line=broken.error_line
+    )
+    _guess_bindings(statement)
+    return statement
+
+
+def _guess_bindings(statement: Statement) -> None:
+    """Fill in, from its words, what a statement that does not parse was meant to bind."""
+    lines = (line.lstrip() for line in statement.text.split("\n"))
+    code = [line for line in lines if line and not line.startswith(("#", "@"))]
     head = code[0] if code else ""
     if defined := _DEFINES.match(head):
         statement.binds[defined[1]] = How.DEFINED
@@ -328,10 +333,9 @@ def _broken(source: Source, lines: list[str], broken: _Broken) -> Statement:
             statement.stubs = frozenset([defined[1]])
     elif assigned := _ASSIGNS.match(head):
         statement.binds[assigned[1]] = How.DEFINED if assigned[2] else How.ASSIGNED
-    elif _DECLARES.match(head.lstrip()):
+    elif _DECLARES.match(head):
         imported = re.findall(r"\w+", statement.text.partition("import")[2])
         statement.binds = dict.fromkeys(imported, How.BRANCH)
     else:
         statement.binds = {found[1]: How.BRANCH for found in map(_DEFINES.match, code) if found}
         statement.scope.stores = {found[1] for found in map(_CHANGES.match, code) if found}
-    return statement

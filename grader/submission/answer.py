@@ -1,6 +1,7 @@
 """Choose the program to grade among one student's files, or say why a person must look."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from functools import lru_cache
@@ -12,6 +13,7 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.modules import Modules
 from grader.errors import UserError
 from grader.source.program import Program
+from grader.source.reach import reachable
 from grader.submission import limits
 from grader.submission.files import (
     File,
@@ -23,7 +25,7 @@ from grader.submission.files import (
     module_name,
     without_extension,
 )
-from grader.submission.library import Asked, Code, Library, absolute_name
+from grader.submission.library import MAIN, Asked, Code, Library
 from grader.submission.limits import Refusal, Status
 from grader.submission.notebook import cells_to_program
 from grader.submission.student import DownloadEntry
@@ -245,22 +247,21 @@ class ProgramChooser:
         """Those functions too that it imports from the student's other files."""
         if not main.may_answer:
             return frozenset()
-        modules = self._library.imported_by(main)
-        offers = {name: set(code.outline.written) for name, code in modules.items()}
-        offers[""] = set(main.outline.written)
-        has_grown = True
-        while has_grown:
-            has_grown = False
-            for name, code in [*modules.items(), ("", main)]:
-                for statement in code.outline.imports:
-                    there = offers.get(absolute_name(statement, name, code), set())
-                    taken = {new for new, old in statement.names.items() if old in there}
-                    if "*" in statement.names:
-                        taken |= there & self._functions
-                    if fresh := taken - code.outline.stubs - offers[name]:
-                        offers[name] |= fresh
-                        has_grown = True
-        return self._functions & offers[""]
+        modules = {**self._library.imported_by(main), MAIN: main}
+        # By a module and a name in it, the modules that import it and what they call it.
+        importers: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+        for module, code in modules.items():
+            for found in code.imports(module):
+                if found.member == "*":
+                    taken = {name: name for name in self._functions}
+                else:
+                    taken = {found.member: found.bound_name}
+                for theirs, ours in taken.items():
+                    if ours not in code.outline.stubs:
+                        importers[found.module, theirs].append((module, ours))
+        written = [(each, name) for each, code in modules.items() for name in code.outline.written]
+        offered = reachable(written, importers.__getitem__)
+        return self._functions.intersection(name for module, name in offered if module == MAIN)
 
     def choose(self, codes: Sequence[Code]) -> Code | None:
         """Return the file that accounts for all the work, or None if there is no work."""

@@ -4,10 +4,9 @@ import math
 import re
 from base64 import b64encode
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
-
-from charset_normalizer import from_bytes
 
 from grader.errors import UserError
 from grader.source.program import Program, Source
@@ -15,7 +14,7 @@ from grader.submission import limits
 from grader.submission.limits import Refusal
 from grader.submission.notebook import cells_to_program, read_notebook
 from grader.submission.student import DownloadEntry, Upload
-from grader.submission.tree import Node, node_at
+from grader.submission.tree import Node, node_at, unpack
 from grader.submission.writing import Block, Writing, script_blocks
 
 _ARCHIVE = re.compile(r"\.(zip|tgz|tar|tar(-\d+)?\.gz)$", re.I)
@@ -36,7 +35,7 @@ _CLUTTER = {
 }
 
 # In order of preference. The last reads any bytes.
-_ENCODINGS = ["utf_8", "utf_16", "cp1252", "latin_1"]
+_OTHER_ENCODINGS = ["utf_16", "cp1252", "latin_1"]
 _JSON_OBJECT = re.compile(r'\s*\{\s*(?:"|<{7}|$)')
 _DEFINITION = re.compile(r"^(?:def|class) \w+[(:]", re.M)
 # Other text files are mostly data.
@@ -176,10 +175,7 @@ class Reader:
     def _text(self, file: File, limit: int) -> str:
         if file.node.kind == "link":
             raise Refusal("unreadable", f"{file.path} is a link, and links are not followed.")
-        data = self._read(file, limit)
-        # The library's own ranking can take Greek letters in UTF-8 for another encoding.
-        readings = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
-        text = str(min(readings, key=lambda reading: _ENCODINGS.index(reading.encoding)))
+        text = _decoded(self._read(file, limit))
         if "\0" in text:
             raise Refusal("unreadable", f"{file.path} is not a text file. Save it as UTF-8 text.")
         return text.replace("\r\n", "\n").replace("\r", "\n")
@@ -193,8 +189,6 @@ class Reader:
             if file.node.kind == "folder":
                 children = own_children(file.node)
             elif file.node.kind == "file" and is_archive(name):
-                from grader.submission.tree import unpack
-
                 archives += 1
                 limits.check_count("levels of archives", archives, limits.ARCHIVE_DEPTH)
                 children = own_children(unpack(name, self._read(file, limits.ARCHIVE_BYTES)))
@@ -218,6 +212,16 @@ class Reader:
     def _count_code(self, characters: int) -> None:
         self._characters += characters
         limits.check_size("All the code together", self._characters, limits.ALL_SOURCE_BYTES)
+
+
+def _decoded(data: bytes) -> str:
+    # What is valid UTF-8 is that, even if the code mentions another encoding.
+    with suppress(UnicodeDecodeError):
+        return data.decode("utf-8-sig")
+    from charset_normalizer import from_bytes
+
+    readings = from_bytes(data, cp_isolation=_OTHER_ENCODINGS, threshold=math.inf)
+    return str(min(readings, key=lambda reading: _OTHER_ENCODINGS.index(reading.encoding)))
 
 
 def _within_limit(blocks: list[Block]) -> list[Block]:

@@ -2,14 +2,16 @@
 
 import re
 import sys
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from grader.source.outline import Import, Outline
+from grader.source.imports import Import
+from grader.source.outline import Outline
 from grader.source.program import Program, Source
+from grader.source.reach import reachable
 from grader.submission import limits
 from grader.submission.files import File, Reader, is_code, is_notebook, module_name
 from grader.submission.limits import Refusal
@@ -17,6 +19,8 @@ from grader.submission.tree import Node, child_named
 
 # A student's copy of these never takes the place of the real one.
 _INSTALLED = sys.stdlib_module_names | {"numpy", "grader"}
+# Stands for the main file among the dotted names of modules.
+MAIN = ""
 
 
 class Asked(NamedTuple):
@@ -40,6 +44,13 @@ class Code:
     def outline(self) -> Outline:
         asked = self.asked
         return Outline(self.program.main, asked.functions, asked.variables, asked.starter)
+
+    def imports(self, own_name: str) -> list[Import]:
+        """What it imports as the module ``own_name``, with no name left relative."""
+        package = own_name if self.path.name == "__init__.py" else own_name.rpartition(".")[0]
+        return [
+            found._replace(module=found.absolute_module(package)) for found in self.outline.imports
+        ]
 
     @cached_property
     def may_answer(self) -> bool:
@@ -95,18 +106,20 @@ class Library:
             for file in files
         ):
             return found
-        waiting, tried = [("", main), *found.items()], set(found)
-        while waiting:
-            importer, code = waiting.pop()
-            for statement in code.outline.imports:
-                for name in _modules_named(statement, importer, code):
-                    if name not in tried:
-                        tried.add(name)
-                        module = self._find(name, main.path.parent)
-                        if module and module is not main:
-                            found[name] = module
-                            waiting.append((name, module))
+        tried = set(found)
+
+        def imported_anew(importer: str) -> Iterator[str]:
+            code = found.get(importer, main)
+            for name in _modules_named(code.imports(importer)):
+                if name not in tried:
+                    tried.add(name)
+                    module = self._find(name, main.path.parent)
+                    if module and module is not main:
+                        found[name] = module
+                        yield name
             limits.check_count(f"modules that {main.path} imports", len(found), limits.MODULES)
+
+        reachable([MAIN, *found], imported_anew)
         return found
 
     def _find(self, name: str, home: PurePosixPath) -> Code | None:
@@ -152,24 +165,14 @@ def _as_module(code: Code) -> Source:
     return Source(str(code.path), "\n".join(source.text for source in sources))
 
 
-def absolute_name(statement: Import, importer: str, code: Code) -> str:
-    """The module that a statement in the module ``importer`` imports from."""
-    name = statement.module.lstrip(".")
-    if not (levels := len(statement.module) - len(name)):
-        return name
-    package = importer.split(".")
-    if code.path.name == "__init__.py":
-        package.append("__init__")
-    return ".".join(filter(None, [*package[:-levels], name]))
-
-
-def _modules_named(statement: Import, importer: str, code: Code) -> Iterator[str]:
+def _modules_named(imports: Iterable[Import]) -> Iterator[str]:
     """The packages on the way, the module, and each imported name, which may be a module too."""
-    parts = [part for part in absolute_name(statement, importer, code).split(".", 20) if part]
-    for length in range(1, len(parts) + 1):
-        yield ".".join(parts[:length])
-    for name in statement.names.values():
-        yield ".".join([*parts, name])
+    for found in imports:
+        parts = [part for part in found.module.split(".", 20) if part]
+        for length in range(1, len(parts) + 1):
+            yield ".".join(parts[:length])
+        if found.member:
+            yield ".".join([*parts, found.member])
 
 
 def _dotted(path: PurePosixPath) -> tuple[str, ...]:

@@ -190,6 +190,7 @@ def test_an_imported_starter_runs_before_the_work(as_folder, read):
     [
         *(("größe = 1  # café\n", name) for name in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         ("Δx=2;μ=3;ß=2;ÄÖ=1  # ∇ ═══ 梯度\n", "utf-8"),
+        ('η = len(open("a.csv", encoding="latin-1").read())\n', "utf-8"),
         ("# coding: latin-1\né = 1\n", "latin-1"),
     ],
 )

@@ -89,8 +89,9 @@ class Lab:
         """Yield the import statements that students see."""
         for passage in self._solved_passages:
             for node in ast.walk(passage.statement.node or ast.Pass()):
-                is_import = isinstance(node, ast.Import | ast.ImportFrom)
-                if is_import and passage.cell.roles[getattr(node, "lineno", 0) - 1] is Role.GIVEN:
+                if not isinstance(node, ast.Import | ast.ImportFrom):
+                    continue
+                if passage.cell.roles[node.lineno - 1] is Role.GIVEN:
                     yield node
 
     def holds(self, label: str) -> bool:

@@ -11,10 +11,10 @@ from enum import Enum, auto
 from pathlib import Path
 from typing import Any
 
-import msgspec
 import yaml
 
 from grader.errors import UserError
+from grader.source.notebook import SavedCell, parse_notebook
 
 
 class Role(Enum):
@@ -53,7 +53,7 @@ class Cell:
     lines: tuple[str, ...]
     roles: tuple[Role, ...]
     part: Part | None = None
-    attachments: dict[str, Any] = field(default_factory=dict)
+    attachments: dict[str, dict[str, object]] = field(default_factory=dict)
     metadata: dict[str, Any] = field(default_factory=dict)
     # What it printed and returned when it was saved, or None if it had not been run.
     output: str | None = None
@@ -140,36 +140,6 @@ _OLD_TEST_CELL = re.compile(r"#\s*(?:hidden\s*)?test", re.I)
 _OLD_ANSWER = re.compile(r"^\s*(?:<strong>|\*\*)solution:?(?:</strong>|\*\*)", re.I | re.M)
 
 
-class _Output(msgspec.Struct):
-    text: str | list[str] = ""
-    data: dict[str, Any] = {}
-
-
-class _SavedCell(msgspec.Struct):
-    cell_type: str
-    source: str | list[str] = ""
-    metadata: dict[str, Any] = {}
-    attachments: dict[str, Any] | None = None
-    execution_count: Any = None
-    outputs: list[_Output] = []
-
-    @property
-    def text(self) -> str:
-        return re.sub(r"\r\n?", "\n", "".join(self.source))
-
-    @property
-    def output(self) -> str | None:
-        if self.execution_count is None and not self.outputs:
-            return None
-        shown = ((each.text, each.data.get("text/plain", "")) for each in self.outputs)
-        return "".join("".join(lines) for pair in shown for lines in pair)
-
-
-class _SavedNotebook(msgspec.Struct):
-    cells: list[_SavedCell]
-    metadata: dict[str, Any] = {}
-
-
 def indent_of(line: str) -> str:
     return line[: len(line) - len(line.lstrip())]
 
@@ -184,8 +154,8 @@ def read_marked(path: Path) -> Marked:
         if suffix == ".py":
             text = importlib.util.decode_source(path.read_bytes())
             return Marked([_cell(path.name, "code", text)])
-        saved = msgspec.json.decode(path.read_text("utf-8-sig"), type=_SavedNotebook)
-    except (msgspec.DecodeError, UnicodeError, SyntaxError) as error:
+        saved = parse_notebook(path.read_text("utf-8-sig"))
+    except (ValueError, RecursionError, SyntaxError) as error:
         raise UserError(f"{path} cannot be read: {error}") from None
     pieces = [
         (f"{path.name}, cell {number}", piece)
@@ -199,14 +169,14 @@ def read_marked(path: Path) -> Marked:
     return Marked(cells, blocks.settings, saved.metadata)
 
 
-def _without_fences(cell: _SavedCell) -> Iterator[_SavedCell]:
+def _without_fences(cell: SavedCell) -> Iterator[SavedCell]:
     """Colab has no raw cells, so otter lets a fenced block in Markdown stand for one."""
-    pieces = _FENCED_BLOCK.split(cell.text) if cell.cell_type == "markdown" else [cell.text]
+    pieces = _FENCED_BLOCK.split(cell.text) if cell.kind == "markdown" else [cell.text]
     for position, piece in enumerate(pieces):
         if position % 2:
-            yield _SavedCell("raw", piece)
+            yield SavedCell("raw", piece)
         elif piece.strip() or len(pieces) == 1:
-            yield msgspec.structs.replace(cell, source=piece)
+            yield replace(cell, text=piece)
 
 
 def _with_students_seed(cell: Cell, settings: dict[str, Any]) -> Cell:
@@ -222,13 +192,13 @@ def _with_students_seed(cell: Cell, settings: dict[str, Any]) -> Cell:
 class _Blocks:
     """Follows the raw cells with which otter opens and closes questions, solutions and tests."""
 
-    def __init__(self, notebook: list[_SavedCell]) -> None:
+    def __init__(self, notebook: list[SavedCell]) -> None:
         self.settings: dict[str, Any] = {}
         self._is_old_otters = any(
-            cell.cell_type == "markdown" and _OLD_QUESTION.search(cell.text) for cell in notebook
+            cell.kind == "markdown" and _OLD_QUESTION.search(cell.text) for cell in notebook
         )
         self._is_otters = self._is_old_otters or any(
-            cell.cell_type == "raw" and (_BLOCK.match(cell.text) or _CONFIGURATION.match(cell.text))
+            cell.kind == "raw" and (_BLOCK.match(cell.text) or _CONFIGURATION.match(cell.text))
             for cell in notebook
         )
         self._cells: list[Cell] = []
@@ -237,8 +207,8 @@ class _Blocks:
         self._part: Part | None = None
         self._has_prompt = False
 
-    def add(self, label: str, saved: _SavedCell) -> None:
-        text, kind = saved.text, saved.cell_type
+    def add(self, label: str, saved: SavedCell) -> None:
+        text, kind = saved.text, saved.kind
         if kind != "code" and (opening := _CONFIGURATION.match(text)):
             self.settings |= _settings(label, text[opening.end() :].partition("\n")[2])
             return
@@ -254,9 +224,9 @@ class _Blocks:
         cell = replace(
             _cell(label, kind, text, is_nbgraders=is_nbgraders),
             part=_nbgrader_part(nbgrader) or self._part,
-            attachments=saved.attachments or {},
+            attachments=saved.attachments,
             metadata=saved.metadata,
-            output=saved.output,
+            output=_shown_by(saved) if saved.was_run else None,
         )
         self._cells.append(self._with_role(cell, text))
 
@@ -310,6 +280,10 @@ class _Blocks:
             self._cells[start:] = [
                 cell.all_as(Role.SOLUTION) if cell.kind == "code" else cell for cell in block
             ]
+
+
+def _shown_by(cell: SavedCell) -> str:
+    return "".join(output.printed + output.content("text/plain") for output in cell.outputs)
 
 
 def _settings(label: str, text: str) -> dict[str, Any]:
