@@ -13,21 +13,22 @@ from grader.assignment.call import VALUE_OF, AuthorsCall, load_call
 from grader.assignment.case import Case
 from grader.assignment.foreign import Foreign, plain
 from grader.assignment.modules import Modules
+from grader.assignment.nested import mapped
 from grader.assignment.spec import TYPE_ONLY, Expect, Function, Signature, parse_signature
 from grader.errors import GraderFault
 from grader.judge.checks import at_precision, check, evaluate
 from grader.judge.returned import Wrong, as_kind
 from grader.problems.oracle import Oracle
 from grader.sandbox import connection
-from grader.sandbox.outcome import Outcome, Raised, Returned, Served, Stopped
+from grader.sandbox.outcome import Outcome, Raised, Returned, Stopped
 from grader.sandbox.protocol import Request
-from grader.sandbox.traces import DEFAULT_BUDGET, OverBudget, Trace
+from grader.sandbox.traces import DEFAULT_BUDGET, OverBudget, Served, Trace
 
 
 class Worker(Protocol):
     def call(
         self,
-        arguments: Sequence[Any],
+        arguments: Sequence[object],
         *,
         seed: int,
         seconds: float,
@@ -95,8 +96,8 @@ class Task:
         if TYPE_ONLY in case.values:
             return None
         by_position, by_keyword = self.passed(expect, case)
-        arguments = [_own_copy(case.values[name]) for name in by_position]
-        keywords = {name: _own_copy(case.values[name]) for name in by_keyword}
+        arguments = [mapped(case.values[name], _own_copy) for name in by_position]
+        keywords = {name: mapped(case.values[name], _own_copy) for name in by_keyword}
         if call := self.authors_call(expect):
             return plain(call.function(**{call.subject: subject}, **keywords))
         return plain(subject(*arguments, **keywords))
@@ -235,8 +236,10 @@ def _budget(task: Task, name: str, case: Case) -> int:
     return DEFAULT_BUDGET if rule is None else int(evaluate(rule, case.plain_values, task.modules))
 
 
-def _with_oracles(value: Any, place: str, change: Callable[[Oracle, str], Any]) -> Any:
-    """Return the value with each oracle in it changed, however nested."""
+def _with_oracles(value: object, place: str, change: Callable[[Oracle, str], Served]) -> object:
+    """Return the value with each oracle in it changed. ``place`` grows to "fs[0]" and so on."""
+    if type(value) is float or type(value) is int:
+        return value
     if isinstance(value, Oracle):
         return change(value, place)
     if isinstance(value, list | tuple):
@@ -249,14 +252,8 @@ def _with_oracles(value: Any, place: str, change: Callable[[Oracle, str], Any]) 
     return value
 
 
-def _own_copy(value: Any) -> Any:
+def _own_copy(leaf: object) -> object:
     """Far quicker than ``deepcopy``, and locking makes very many."""
-    if isinstance(value, np.ndarray):
-        return value.copy()
-    if isinstance(value, Foreign):
-        return value.build()
-    if isinstance(value, list | tuple):
-        return type(value)(map(_own_copy, value))
-    if isinstance(value, dict):
-        return {key: _own_copy(item) for key, item in value.items()}
-    return value
+    if isinstance(leaf, np.ndarray):
+        return leaf.copy()
+    return leaf.build() if isinstance(leaf, Foreign) else leaf

@@ -2,16 +2,17 @@
 
 import inspect
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from functools import cache
 from types import CodeType
 from typing import Any
 
 import numpy as np
 from msgspec.structs import replace
+from numpy.typing import ArrayLike
 
-from grader.assignment.foreign import Labelled
 from grader.assignment.modules import Modules
+from grader.assignment.nested import Labelled, leaves
 from grader.assignment.spec import PYTHON_NAME, Closeness, Expect
 from grader.judge.relations import equivalents
 from grader.judge.returned import Wrong, as_kind, show, show_apart
@@ -20,7 +21,7 @@ from grader.problems.tolerance import allowance, close, misses
 
 _DEFAULT_TOLERANCE = 1e-7
 
-HELPERS: dict[str, Any] = {
+HELPERS: dict[str, object] = {
     "np": np,
     "math": math,
     "sqrt": np.sqrt,
@@ -49,8 +50,8 @@ def check(expect: Expect, scope: Mapping[str, Any], returns: str, modules: Modul
 
 
 def compare(
-    result: Any,
-    expected: Any,
+    result: object,
+    expected: object,
     closeness: Closeness,
     *,
     steps: bool = False,
@@ -59,26 +60,36 @@ def compare(
     if closeness.up_to:
         _compare_up_to(result, expected, closeness, closeness.up_to)
     elif isinstance(expected, Labelled):
-        if not isinstance(result, Labelled) or result.kind != expected.kind:
-            raise Wrong(f"{what} should be a {expected.kind}", yours=show(result)).of_kind("type")
-        for part, right in expected.items():
-            compare(result[part], right, closeness, what=f"{what}.{part}")
+        _compare_tables(result, expected, closeness, what)
     elif isinstance(expected, complex | np.ndarray) and np.iscomplexobj(expected):
         _close_in_the_plane(result, expected, closeness, what)
     elif isinstance(expected, float | np.ndarray):
         _close(result, expected, closeness, steps, what)
     elif isinstance(expected, list | tuple | dict):
-        items = as_kind(result, type(expected).__name__)
-        same_keys = not isinstance(expected, dict) or items.keys() == expected.keys()
-        if len(items) != len(expected) or not same_keys:
-            raise Wrong(f"{what} has the wrong items", yours=show(result), expected=show(expected))
-        for key in expected if isinstance(expected, dict) else range(len(expected)):
-            compare(items[key], expected[key], closeness, what=f"{what}[{key!r}]")
+        _compare_items(result, expected, closeness, what)
     elif as_kind(result, "None" if expected is None else type(expected).__name__) != expected:
         raise Wrong(f"{what} should be {show(expected)}", yours=show(result))
 
 
-def is_close(result: Any, expected: Any, closeness: Closeness) -> bool:
+def _compare_tables(result: object, expected: Labelled, closeness: Closeness, what: str) -> None:
+    if not isinstance(result, Labelled) or result.kind != expected.kind:
+        raise Wrong(f"{what} should be a {expected.kind}", yours=show(result)).of_kind("type")
+    for part, right in expected.items():
+        compare(result[part], right, closeness, what=f"{what}.{part}")
+
+
+def _compare_items(
+    result: object, expected: Sequence[object] | dict[Any, object], closeness: Closeness, what: str
+) -> None:
+    items = as_kind(result, type(expected).__name__)
+    by_key = expected if isinstance(expected, dict) else dict(enumerate(expected))
+    if len(items) != len(by_key) or (isinstance(items, dict) and items.keys() != by_key.keys()):
+        raise Wrong(f"{what} has the wrong items", yours=show(result), expected=show(expected))
+    for key, right in by_key.items():
+        compare(items[key], right, closeness, what=f"{what}[{key!r}]")
+
+
+def is_close(result: object, expected: object, closeness: Closeness) -> bool:
     try:
         with np.errstate(all="ignore"):
             compare(result, expected, closeness)
@@ -102,7 +113,7 @@ def at_precision(expect: Expect, epsilon: float) -> Expect:
     return replace(expect, reference=replace(closeness, rtol=tolerance, atol=tolerance))
 
 
-def _compare_up_to(result: Any, expected: Any, closeness: Closeness, up_to: str) -> None:
+def _compare_up_to(result: object, expected: object, closeness: Closeness, up_to: str) -> None:
     exactly = replace(closeness, up_to=None)
     if any(is_close(each, expected, exactly) for each in equivalents(result, expected, up_to)):
         return
@@ -143,7 +154,9 @@ def _close(result: Any, expected: Any, closeness: Closeness, steps: bool, what: 
     raise error
 
 
-def _close_in_the_plane(result: Any, expected: Any, closeness: Closeness, what: str) -> None:
+def _close_in_the_plane(
+    result: object, expected: ArrayLike, closeness: Closeness, what: str
+) -> None:
     try:
         numbers = np.asarray(result).astype(complex, casting="same_kind")
     except (TypeError, ValueError):
@@ -169,7 +182,7 @@ def _plainly_close(result: Any, expected: Any, rtol: float, atol: float) -> bool
     return bool(gap <= max(atol, rtol * size) < math.inf)
 
 
-def _same_shape(result: Any, expected: Any) -> None:
+def _same_shape(result: ArrayLike, expected: ArrayLike) -> None:
     if np.shape(result) != np.shape(expected):
         headline = f"your answer has shape {np.shape(result)}, not {np.shape(expected)}"
         raise Wrong(headline, yours=result).of_kind("shape")
@@ -214,12 +227,9 @@ def _custom(rule: str, scope: Mapping[str, Any], modules: Modules) -> None:
         raise Wrong(headline, yours=show(scope["result"]))
 
 
-def _finite(value: Any) -> bool:
-    if isinstance(value, dict):
-        return all(map(_finite, value.values()))
-    if isinstance(value, list | tuple):
-        return all(map(_finite, value))
-    return not isinstance(value, float | np.ndarray) or bool(np.isfinite(value).all())
+def _finite(value: object) -> bool:
+    numbers = (leaf for leaf in leaves(value) if isinstance(leaf, float | np.ndarray))
+    return all(np.isfinite(each).all() for each in numbers)
 
 
 def evaluate(rule: str | float, scope: Mapping[str, Any], modules: Modules) -> Any:

@@ -37,19 +37,9 @@ def example(
 
     Without a ``module`` it is for a notebook, where an import would bring in the starter's stub.
     """
-    if _needs_the_loader(failed, module, loading):
-        # Under its own name, it would replace the student's definition in a notebook.
-        subject = f"graded_{task.name}"
-        arguments = [task.name, f"{module}.py"] if module else [task.name]
-        whole = ", whole=True" if loading.is_whole else ""
-        lines = [f"{subject} = as_graded({', '.join(map(ascii, arguments))}{whole})"]
-    else:
-        subject = task.name
-        lines = [f"seed_randomness({LOADING_SEED})"] if loading.used_randomness else []
-        lines += [f"from {module} import {task.name}"] if module else []
-    for authors_call in dict.fromkeys(
-        task.authors_call(each.expect) for each in [*earlier, failed]
-    ):
+    subject, lines = _opening(task, failed, module, loading)
+    calls = dict.fromkeys(task.authors_call(each.expect) for each in [*earlier, failed])
+    for authors_call in calls:
         if authors_call and not task.spec.variable:
             # Pasted at a prompt, a def ends only at an empty line.
             lines += [authors_call.source, ""]
@@ -66,6 +56,19 @@ def example(
         if re.search(pattern, body) and line not in body.splitlines()
     ]
     return "\n".join([*imports, body])
+
+
+def _opening(task: Task, failed: Attempt, module: str, loading: Loading) -> tuple[str, list[str]]:
+    """Return what the example calls the graded name, and the lines that bring it in."""
+    if not _needs_the_loader(failed, module, loading):
+        lines = [f"seed_randomness({LOADING_SEED})"] if loading.used_randomness else []
+        lines += [f"from {module} import {task.name}"] if module else []
+        return task.name, lines
+    # Under its own name, it would replace the student's definition in a notebook.
+    subject = f"graded_{task.name}"
+    arguments = [task.name, f"{module}.py"] if module else [task.name]
+    whole = ", whole=True" if loading.is_whole else ""
+    return subject, [f"{subject} = as_graded({', '.join(map(ascii, arguments))}{whole})"]
 
 
 def _needs_the_loader(failed: Attempt, module: str, loading: Loading) -> bool:
@@ -93,7 +96,7 @@ def _setting(task: Task, attempt: Attempt, also: Sequence[str]) -> list[str]:
     values = attempt.case.values
     names = [name for name in (*task.parameters(attempt.expect), *also) if name in values]
     outcome = attempt.outcome
-    was_refused = isinstance(outcome, Raised) and " takes one vector of shape" in outcome.message
+    was_refused = isinstance(outcome, Raised) and outcome.broken_rule.kind == "oracle"
     definitions = Definitions({*names, task.name, "result"}, guarded=was_refused)
     definitions.assign({name: values[name] for name in names})
     if isinstance(outcome, Returned | Raised) and outcome.used_randomness:

@@ -3,22 +3,16 @@
 import re
 from collections.abc import Sequence
 
-from grader.assignment.case import digest
+from grader.assignment.case import Case, digest
 from grader.assignment.spec import Hint
 from grader.judge.attempt import Attempt, Task
 from grader.judge.examples import example
 from grader.judge.figures import failure_figure
 from grader.judge.grade import Failure
-from grader.judge.returned import show
-from grader.judge.unloaded import (
-    cause_detail,
-    definition_details,
-    first_cause,
-    missing_module,
-    refused_package,
-)
+from grader.judge.returned import Wrong, show
+from grader.judge.unloaded import cause_detail, definition_details, first_cause
 from grader.sandbox.loading import Loading
-from grader.sandbox.outcome import Raised, Stopped
+from grader.sandbox.outcome import BrokenRule, Outcome, Raised, Stopped
 
 MOST_LINES = 25
 WIDEST_EXAMPLE = 110
@@ -37,26 +31,14 @@ def explain(
 ) -> Failure:
     """``label`` names the script that holds the example, should it be too large to print."""
     assert failed.wrong
-    details = [
-        (
-            name.replace("_", " ").capitalize(),
-            value[:300] if isinstance(value, str) else show(value),
-        )
-        for name, value in failed.wrong.details.items()
-    ]
-    if failed.wrong.problem == "value" and "because" in failed.case.values:
-        details.append(("Because", str(failed.case.values["because"])))
-    details += definition_details(task.name, loading)
-    traceback, error = [], ""
+    details = [*_details_of(failed.wrong, failed.case), *definition_details(task.name, loading)]
+    broken_rule = BrokenRule()
     if isinstance(failed.outcome, Raised):
+        broken_rule = failed.outcome.broken_rule
         if cause := first_cause(loading, failed.outcome.missing_name):
             details.append(cause_detail(cause))
-            hint = None
-        error = cause.reason if cause else failed.outcome.message
-    if isinstance(failed.outcome, Raised | Stopped):
-        for frame in list(dict.fromkeys(failed.outcome.frames))[-_MOST_FRAMES:]:
-            place = f"{frame.label}, line {frame.line}, in {frame.function}"
-            traceback.append(f"{place}: {' '.join(frame.text.split())}"[:200])
+            broken_rule, hint = cause.broken_rule, None
+    traceback = _traceback_of(failed.outcome)
     code = example(task, failed, earlier, module, loading)
     say = " ".join(hint.say.split()) if hint else ""
     # A line each for the headline and the example's title, and the hint wrapped at about 90.
@@ -76,9 +58,26 @@ def explain(
         printed=failed.outcome.printed if failed.outcome else "",
         figure=failure_figure(task, failed),
         problem="timeout" if failed.timed_out else failed.wrong.problem,
-        package=refused_package(error),
-        missing_module=missing_module(error),
+        package=broken_rule.name_if("package"),
+        missing_module=broken_rule.name_if("module"),
     )
+
+
+def _details_of(wrong: Wrong, case: Case) -> list[tuple[str, str]]:
+    details = []
+    for name, value in wrong.details.items():
+        text = value[:300] if isinstance(value, str) else show(value)
+        details.append((name.replace("_", " ").capitalize(), text))
+    if wrong.problem == "value" and "because" in case.values:
+        details.append(("Because", str(case.values["because"])))
+    return details
+
+
+def _traceback_of(outcome: Outcome | None) -> list[str]:
+    if not isinstance(outcome, Raised | Stopped):
+        return []
+    frames = list(dict.fromkeys(outcome.frames))[-_MOST_FRAMES:]
+    return [" ".join(frame.described.split())[:200] for frame in frames]
 
 
 def _script_name(label: str) -> str:

@@ -2,14 +2,13 @@
 
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from grader.judge.attempt import Attempt, Task
 from grader.judge.checks import error_and_bound
-from grader.judge.grade import Figure, Series
+from grader.judge.grade import Figure, Role, Series
 from grader.problems.oracle import Oracle
 
 Array = NDArray[np.float64]
@@ -179,7 +178,7 @@ def _thinned(values: Array, kept: int | None = None) -> list[int]:
     return sorted(rows)
 
 
-def _series(label: str, role: Any, x: ArrayLike, y: ArrayLike, *, joined: bool = True) -> Series:
+def _series(label: str, role: Role, x: ArrayLike, y: ArrayLike, *, joined: bool = True) -> Series:
     x, y = np.asarray(x, float), np.asarray(y, float)
     drawable = (np.abs(x) < _LARGEST) & (np.abs(y) < _LARGEST)
     if not drawable.all():

@@ -6,12 +6,14 @@ from typing import Literal
 
 from msgspec import Struct
 
+Role = Literal["yours", "right", "bound", "function", "mark"]
+
 
 class Series(Struct, frozen=True):
     """Finite points to draw, joined by a line or not. A mark is one, with its label beside it."""
 
     label: str
-    role: Literal["yours", "right", "bound", "function", "mark"]
+    role: Role
     x: list[float]
     y: list[float]
     joined: bool = True

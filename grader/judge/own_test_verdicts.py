@@ -2,14 +2,14 @@
 
 import re
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 from msgspec.structs import replace
 
 from grader.judge.grade import Failure
 from grader.sandbox.outcome import Outcome, Raised, Stopped
-from grader.sandbox.worker.own_tests import TEST, place_of
+from grader.sandbox.worker.own_tests import TEST
 from grader.source.lab.own_tests import Form, Piece
 
 # It imports pdb and unittest, which no other assignment should wait for.
@@ -22,7 +22,7 @@ _MOST_FRAMES = 3
 _MOST_SHOWN = 300
 
 
-def request_for(form: Form, code: str) -> tuple[str, Any]:
+def request_for(form: Form, code: str) -> tuple[str, str | list[str]]:
     """Return the kernel's method and its argument. A doctest's outputs stay with the judge."""
     if form == "doctest":
         return "examples", [example.source for example in _examples(code)]
@@ -56,7 +56,7 @@ def _raised(raised: Raised) -> Failure:
     return Failure(
         ("the test failed" if is_assertion else f"the test raised {raised.type_name}") + message,
         [("Test", _shown(line)) for line in dict.fromkeys([*in_test[:1], *in_test[-1:]])],
-        traceback=[_shown(place_of(frame)) for frame in own[-_MOST_FRAMES:]],
+        traceback=[_shown(frame.described) for frame in own[-_MOST_FRAMES:]],
         problem="value" if is_assertion else "raised",
     )
 
@@ -85,11 +85,9 @@ def _doctest(code: str, results: list[tuple[str, str, str]]) -> Failure | None:
             is_assertion = raised.startswith("AssertionError")
             headline = "the test failed" if is_assertion else "the test raised "
             headline += _shown(raised).removeprefix("AssertionError")
-            problem, places = (
-                "value" if is_assertion else "raised",
-                [_shown(place)] if place else [],
-            )
-            return Failure(headline, details, traceback=places, problem=problem)
+            problem = "value" if is_assertion else "raised"
+            traceback = [_shown(place)] if place else []
+            return Failure(headline, details, traceback=traceback, problem=problem)
         wanted, got = (example.exc_msg or "", raised) if raised else (example.want, output)
         if not _is_same_output(example, wanted, got):
             details += [

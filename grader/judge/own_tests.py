@@ -8,7 +8,7 @@ import base64
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -154,7 +154,7 @@ class _Run:
                 continue
             return self
 
-    def _call(self, step: str, *arguments: Any) -> Outcome:
+    def _call(self, step: str, *arguments: object) -> Outcome:
         if step in self.stopped:
             return self.stopped[step]
         if len(self.stopped) >= limits.WASTED_LOADS:
@@ -190,14 +190,12 @@ class _Run:
         count = 0
         for cell in self._cells:
             read = self._call(f"reading {cell.label}", "read", cell.label, cell.text)
-            firsts = _line_numbers(read)
-            lines = source_lines(cell.text)
-            starts = [0, *(n for n, line in enumerate(lines, 1) if _CELL_START.match(line))]
-            numbered: list[tuple[int, _Step]] = [(number, None) for number in starts]
-            numbered += [(n, _Statement(p, cell, n)) for p, n in enumerate(firsts, count)]
-            numbered += marks_in(lines)
-            steps += [step for _, step in sorted(numbered, key=lambda pair: pair[0])]
-            count += len(firsts)
+            statements = [
+                _Statement(position, cell, line)
+                for position, line in enumerate(_line_numbers(read), count)
+            ]
+            steps += _steps_of(cell, statements)
+            count += len(statements)
         last = {step: position for position, step in enumerate(steps) if isinstance(step, str)}
         steps = [
             step for n, step in enumerate(steps) if not isinstance(step, str) or last[step] == n
@@ -213,6 +211,16 @@ class _Run:
             if failure := verdict(piece, code, outcome, self._points[piece.test]):
                 details = [*failure.details, *(("Before it", error) for error in errors[:1])]
                 self.failures.setdefault(piece.test, replace(failure, details=details))
+
+
+def _steps_of(cell: Source, statements: list[_Statement]) -> list[_Step]:
+    """Return a cell's beginnings, statements and marks, in the order of their lines."""
+    lines = source_lines(cell.text)
+    starts = [0, *(n for n, line in enumerate(lines, 1) if _CELL_START.match(line))]
+    numbered: list[tuple[int, _Step]] = [(number, None) for number in starts]
+    numbered += [(statement.line, statement) for statement in statements]
+    numbered += marks_in(lines)
+    return [step for _, step in sorted(numbered, key=lambda pair: pair[0])]
 
 
 def _restored(program: Program, own: OwnTests) -> list[Source]:

@@ -1,10 +1,11 @@
 """Checks of many random draws. Each refuses a right sampler less than once in a million runs."""
 
 import math
-from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from grader.judge.relations import Numbers
 from grader.judge.returned import Wrong, as_kind, show
 
 # For one check of one case. A submission meets at most a few hundred such checks.
@@ -13,7 +14,7 @@ _FEWEST_DRAWS = 100
 _ROUNDING = 1e-9
 
 
-def unbiased(draws: Any, mean: Any, spread: Any = 0.0) -> bool:
+def unbiased(draws: object, mean: ArrayLike, spread: ArrayLike = 0.0) -> bool:
     """Raise Wrong if the rows of ``draws`` cannot have this ``mean``.
 
     ``spread`` is how far apart two right draws can lie in each entry: for a minibatch gradient,
@@ -24,7 +25,7 @@ def unbiased(draws: Any, mean: Any, spread: Any = 0.0) -> bool:
     return _agree(rows, mean, radius)
 
 
-def same_mean(draws: Any, others: Any) -> bool:
+def same_mean(draws: object, others: ArrayLike) -> bool:
     """Raise Wrong if two samples, such as ``result`` and ``expected``, differ in their means."""
     shape = np.shape(others)[1:]
     rows, others = _rows(draws, shape), _rows(others, shape)
@@ -32,7 +33,7 @@ def same_mean(draws: Any, others: Any) -> bool:
     return _agree(rows, others.mean(axis=0), _radius(rows, spread) + _radius(others, spread))
 
 
-def uniform(draws: Any, n: int) -> bool:
+def uniform(draws: object, n: int) -> bool:
     """Raise Wrong unless the draws, each an index or a row of them, favour none of range(n)."""
     indices = _rows(draws, np.shape(as_kind(draws, "Array"))[1:])
     if not np.isin(indices, np.arange(n)).all():
@@ -50,8 +51,8 @@ def uniform(draws: Any, n: int) -> bool:
     return True
 
 
-def _rows(draws: Any, shape: tuple[int, ...]) -> Any:
-    array = as_kind(draws, "Array").astype(float)
+def _rows(draws: object, shape: tuple[int, ...]) -> Numbers:
+    array: Numbers = as_kind(draws, "Array").astype(float)
     if array.ndim == 0 or array.shape[1:] != shape:
         headline = f"each of your draws has shape {array.shape[1:]}, not {shape}"
         raise Wrong(headline).of_kind("shape")
@@ -62,7 +63,7 @@ def _rows(draws: Any, shape: tuple[int, ...]) -> Any:
     return array.reshape(len(array), -1)
 
 
-def _radius(rows: Any, spread: Any) -> Any:
+def _radius(rows: Numbers, spread: Numbers) -> Numbers:
     """How far the mean of independent draws may lie from the true one, entry by entry.
 
     This is the empirical Bernstein bound: Maurer and Pontil (2009), Theorem 4, taken on both
@@ -71,10 +72,11 @@ def _radius(rows: Any, spread: Any) -> Any:
     count, entries = rows.shape
     level = math.log(8 * entries / FALSE_ALARM)
     from_variance = np.sqrt(2 * rows.var(axis=0, ddof=1) * level / count)
-    return from_variance + 7 * spread * level / (3 * (count - 1))
+    radius: Numbers = from_variance + 7 * spread * level / (3 * (count - 1))
+    return radius
 
 
-def _agree(rows: Any, mean: Any, radius: Any) -> bool:
+def _agree(rows: Numbers, mean: Numbers, radius: Numbers) -> bool:
     yours = rows.mean(axis=0)
     radius = radius + _ROUNDING * max(np.abs(rows).max(), np.abs(mean).max())
     worst = int((np.abs(yours - mean) - radius).argmax())
@@ -88,10 +90,10 @@ def _agree(rows: Any, mean: Any, radius: Any) -> bool:
     return True
 
 
-def _divergence(shares: Any, chance: float) -> Any:
+def _divergence(shares: Numbers, chance: float) -> Numbers:
     """The Kullback-Leibler divergence of coins with these biases from one with this chance."""
 
-    def term(seen: Any, expected: float) -> Any:
+    def term(seen: Numbers, expected: float) -> Numbers:
         return seen * np.log(np.where(seen > 0, seen, 1) / (expected or 1))
 
     return term(shares, chance) + term(1 - shares, 1 - chance)

@@ -1,6 +1,5 @@
 """What to say of the code that did not load, and of where the code that was graded stands."""
 
-import re
 from collections.abc import Callable, Mapping, Sequence
 from difflib import get_close_matches
 
@@ -12,11 +11,8 @@ from grader.sandbox.loading import Loading, LoadProblem, Origin
 
 _MOST_NOTES = 10
 _MOST_NAMED = 4
-_REFUSED_IMPORT = re.compile(r"(\w+) cannot be imported here")
-_NOT_HANDED_IN = re.compile(r"(\w+)\.py was not handed in")
 # On difflib's scale: one slip in a name of five letters.
 _NEARLY_ALIKE = 0.8
-_SYNTAX_ERROR = "has a syntax error"
 
 
 def first_cause(loading: Loading, name: str) -> LoadProblem | None:
@@ -46,18 +42,6 @@ def describe(problem: LoadProblem) -> str:
 
 def cause_detail(cause: LoadProblem) -> tuple[str, str]:
     return "Possible cause" if cause.is_guess else "First cause", describe(cause)
-
-
-def refused_package(text: str) -> str:
-    """The package that an error's message says the rule on imports refused, if any."""
-    found = _REFUSED_IMPORT.search(text)
-    return found[1] if found else ""
-
-
-def missing_module(text: str) -> str:
-    """The student's own module that an error's message says was not handed in, if any."""
-    found = _NOT_HANDED_IN.search(text)
-    return found[1] if found else ""
 
 
 def notes(loading: Loading) -> list[str]:
@@ -104,10 +88,10 @@ def _why_unloaded(name: str, function: Function, loading: Loading) -> tuple[Fail
         return Failure(
             "its definition did not load",
             [*definition_details(name, loading), *details],
-            mistake="syntax error" if cause.reason.startswith(_SYNTAX_ERROR) else "",
+            mistake="syntax error" if cause.is_syntax_error else "",
             problem="unloaded",
-            package=refused_package(cause.reason),
-            missing_module=missing_module(cause.reason),
+            package=cause.broken_rule.name_if("package"),
+            missing_module=cause.broken_rule.name_if("module"),
             earlier_definition=origin.earlier,
         ), True
     if origin.out_of_reach:
@@ -163,16 +147,21 @@ def with_origin(
         result = replace(result, definition=definition)
     if result.fault or not any(test.failure for test in result.tests):
         return result
-    result = replace(result, helpers=[Definition(*helper) for helper in origin.helpers])
-    others = [other for other in map(result_of, origin.uses) if not other.fault]
-    # A public failure must not tell of a hidden one.
-    in_public = [other.name for other in others if any(test.public for test in other.tests)]
-    anywhere = [other.name for other in others if any(test.failure for test in other.tests)]
-    tests = [
-        replace(test, public=_using(test.public, in_public), hidden=_using(test.hidden, anywhere))
-        for test in result.tests
-    ]
-    return replace(result, tests=tests)
+    used = [other for other in map(result_of, origin.uses) if not other.fault]
+    return replace(
+        result,
+        helpers=[Definition(*helper) for helper in origin.helpers],
+        tests=[_blaming(test, used) for test in result.tests],
+    )
+
+
+def _blaming(test: TestResult, used: Sequence[FunctionResult]) -> TestResult:
+    """A public failure must not tell of a hidden one."""
+    in_public = [other.name for other in used if any(each.public for each in other.tests)]
+    anywhere = [other.name for other in used if any(each.failure for each in other.tests)]
+    return replace(
+        test, public=_using(test.public, in_public), hidden=_using(test.hidden, anywhere)
+    )
 
 
 def _using(failure: Failure | None, failing: Sequence[str]) -> Failure | None:

@@ -6,7 +6,7 @@ from collections.abc import Callable, Generator, Sequence
 from contextlib import suppress
 from math import prod
 from os import read, write
-from typing import Any, TypeVar
+from typing import TypeVar
 
 from msgspec.structs import replace
 
@@ -16,7 +16,7 @@ from grader.sandbox import channel as frames
 from grader.sandbox import limits, scratch
 from grader.sandbox.channel import HEADER, Closing, Malformed, frame, write_all
 from grader.sandbox.loading import PLANNING_SECONDS, Compiled, Load, Loaded, Loading, Place, Running
-from grader.sandbox.outcome import Outcome, Refused, Served, Stopped
+from grader.sandbox.outcome import Outcome, Stopped
 from grader.sandbox.protocol import (
     OUT_OF_MEMORY_STATUS,
     SCRATCH_FULL_STATUS,
@@ -36,7 +36,7 @@ from grader.sandbox.protocol import (
     take_records,
     with_formulas,
 )
-from grader.sandbox.traces import MILESTONE_POINTS
+from grader.sandbox.traces import MILESTONE_POINTS, Refused, Served
 from grader.sandbox.values import PackedArray, well_formed
 from grader.sandbox.watchdog import (
     OUT_OF_MEMORY,
@@ -139,7 +139,7 @@ class Worker(Closing):
 
     def call(
         self,
-        arguments: Sequence[Any],
+        arguments: Sequence[object],
         *,
         seed: int,
         seconds: float,

@@ -13,17 +13,17 @@ from functools import partial
 from pathlib import Path
 from traceback import walk_tb
 from types import FrameType, TracebackType
-from typing import Any
 
 from msgspec.structs import replace
 
 from grader.assignment.call import AuthorsCall
 from grader.sandbox.channel import Closing
 from grader.sandbox.loading import Load, Loading
-from grader.sandbox.outcome import Outcome, Refused
+from grader.sandbox.outcome import Outcome
 from grader.sandbox.packages import import_names
 from grader.sandbox.protocol import Transcript, answer, pose
 from grader.sandbox.seeding import randomness_restored
+from grader.sandbox.traces import Refused
 from grader.sandbox.values import Proxied
 from grader.sandbox.worker.calls import Exchange, perform, stale
 from grader.sandbox.worker.imports import Staff
@@ -114,7 +114,7 @@ class InProcessWorker(Closing):
 
     def call(
         self,
-        arguments: Sequence[Any],
+        arguments: Sequence[object],
         *,
         seed: int,
         seconds: float = 0,

@@ -7,6 +7,7 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.sandbox import limits
+from grader.sandbox.outcome import BrokenRule
 from grader.sandbox.values import Tagged
 from grader.source.program import Program
 
@@ -34,6 +35,17 @@ class LoadProblem(Struct, frozen=True):
     is_optional: bool = False
     # An `import *`, which might not have given those names anyway.
     is_guess: bool = False
+    is_syntax_error: bool = False
+    broken_rule: BrokenRule = BrokenRule()
+
+    def tidied(self, tidy: Callable[[str], str]) -> "LoadProblem":
+        return replace(
+            self,
+            label=tidy(self.label),
+            text=tidy(self.text),
+            reason=tidy(self.reason),
+            broken_rule=replace(self.broken_rule, name=tidy(self.broken_rule.name)),
+        )
 
 
 class Origin(Struct, frozen=True):
@@ -73,10 +85,6 @@ class Loading(Struct, frozen=True):
     def tidied(self, tidy: Callable[[str], str]) -> "Loading":
         """Bound all that a worker wrote here, and pass each text through ``tidy``."""
         most = limits.LOAD_PROBLEMS
-        problems = [
-            replace(each, label=tidy(each.label), text=tidy(each.text), reason=tidy(each.reason))
-            for each in self.problems[:most]
-        ]
         origins = {
             name: replace(
                 origin,
@@ -94,7 +102,7 @@ class Loading(Struct, frozen=True):
         }
         return replace(
             self,
-            problems=tuple(problems),
+            problems=tuple(problem.tidied(tidy) for problem in self.problems[:most]),
             origins=origins,
             reused={tidy(name): tidy(self.reused[name]) for name in sorted(self.reused)[:most]},
             other_names={tidy(name): self.other_names[name] for name in [*self.other_names][:most]},

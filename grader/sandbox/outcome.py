@@ -1,38 +1,8 @@
-"""What the judge gives to a worker's call, and what can come of it."""
+"""What can come of a call in a worker."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, Literal
+from typing import Any, Literal
 
 from msgspec import Struct
-
-if TYPE_CHECKING:
-    from grader.sandbox.traces import Trace
-
-
-@dataclass(frozen=True)
-class Served:
-    """An oracle that stays in the judge. The student's function gets a proxy for it.
-
-    With a ``dimension`` it takes one vector: ``answer`` receives that vector's float64 bytes and
-    returns those of a result of ``shape``, where ``()`` is a float. Without one, ``answer``
-    receives a tuple of plain values, and any keywords, and returns a plain value. ``points`` says
-    how many different points were asked for so far, and each earns the student more time.
-    """
-
-    name: str
-    answer: Callable[..., Any]
-    points: Callable[[], int]
-    dimension: int | None = None
-    shape: tuple[int, ...] = ()
-    # What the oracle's source calls its vector.
-    parameter: str = "x"
-    # If this is set, a worker may run the oracle itself, and hand its record to this trace.
-    trace: "Trace | None" = None
-
-
-class Refused(Exception):
-    """Raised by an oracle without a dimension, to make its proxy raise ValueError."""
 
 
 class Opaque(Struct, frozen=True):
@@ -48,6 +18,34 @@ class Frame(Struct, frozen=True):
     line: int
     function: str
     text: str
+
+    @property
+    def described(self) -> str:
+        return f"{self.label}, line {self.line}, in {self.function}: {self.text}"
+
+
+class BrokenRule(Struct, frozen=True):
+    """Why the grader itself raised an error in the student's code, if it did.
+
+    ``name`` is a package that is not allowed, a module that was not handed in, or an oracle that
+    was not given one vector.
+    """
+
+    kind: Literal["", "package", "module", "oracle"] = ""
+    name: str = ""
+
+    def name_if(self, kind: str) -> str:
+        return self.name if self.kind == kind else ""
+
+    def noted_on(self, error: Exception) -> Exception:
+        """Return the error with this attached. It stays of the type that Python would raise."""
+        vars(error)["broken_rule"] = self
+        return error
+
+    @staticmethod
+    def of(error: BaseException) -> "BrokenRule":
+        noted = vars(error).get("broken_rule")
+        return noted if isinstance(noted, BrokenRule) else BrokenRule()
 
 
 class Returned(Struct, frozen=True):
@@ -66,6 +64,7 @@ class Raised(Struct, frozen=True):
     message: str
     frames: tuple[Frame, ...] = ()
     missing_name: str = ""
+    broken_rule: BrokenRule = BrokenRule()
     printed: str = ""
     used_randomness: bool = False
 

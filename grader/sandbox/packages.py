@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from grader.errors import UserError
+from grader.source.reach import reachable
 
 _PACKAGE_FOLDERS = ("site-packages", "dist-packages")
 
@@ -57,19 +58,19 @@ def with_dependencies(names: Sequence[str]) -> list[str]:
     """Add the import names of everything that these packages require."""
     if not names:
         return []
+    distributions = reachable(map(_normalised, distributions_of(names)), _required_by)
+    return sorted({*names, *_provided_by(set(distributions))})
+
+
+def _required_by(distribution: str) -> list[str]:
     from importlib import metadata
 
-    waiting = distributions_of(names)
-    seen: set[str] = set()
-    while waiting:
-        distribution = _normalised(waiting.pop())
-        if distribution in seen:
-            continue
-        seen.add(distribution)
-        for installed in metadata.distributions(name=distribution):
-            required = [line for line in installed.requires or [] if "extra ==" not in line]
-            waiting += [re.split(r"[^\w.-]", line)[0] for line in required]
-    return sorted({*names, *_provided_by(seen)})
+    return [
+        _normalised(re.split(r"[^\w.-]", line)[0])
+        for installed in metadata.distributions(name=distribution)
+        for line in installed.requires or []
+        if "extra ==" not in line
+    ]
 
 
 def locations(names: Iterable[str]) -> list[Path]:
@@ -108,4 +109,5 @@ def _provided_by(distributions: set[str]) -> list[str]:
 
 
 def _normalised(distribution: str) -> str:
+    """As in PEP 503. To import ``packaging`` for this would delay every student's run."""
     return re.sub(r"[-_.]+", "-", distribution).lower()

@@ -5,7 +5,7 @@ import re
 from collections.abc import Sequence
 from functools import cache
 from math import inf
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import TYPE_CHECKING, Annotated, NamedTuple
 
 from msgspec import DecodeError, Meta, field, msgpack
 from msgspec.structs import replace
@@ -14,8 +14,8 @@ from grader.problems.oracle import Oracle
 from grader.sandbox import limits
 from grader.sandbox.channel import Malformed
 from grader.sandbox.loading import Compiled, Load, Loaded, Loading, Running
-from grader.sandbox.outcome import Frame, Outcome, Raised, Returned, Served, Stopped
-from grader.sandbox.traces import OverBudget, TraceRecord
+from grader.sandbox.outcome import Frame, Outcome, Raised, Returned, Stopped
+from grader.sandbox.traces import OverBudget, Served, TraceRecord
 from grader.sandbox.values import Proxied, Tagged, Token, pack, unpack
 
 if TYPE_CHECKING:
@@ -66,7 +66,7 @@ class Batch(Tagged, frozen=True):
 class Request(NamedTuple):
     """The judge's side of a call, with the arguments of ``Worker.call``."""
 
-    arguments: Sequence[Any]
+    arguments: Sequence[object]
     seed: int
     seconds: float
     keywords: Sequence[str] = ()
@@ -152,7 +152,7 @@ def decode_tokens(data: bytes) -> list[Token]:
 def pose(
     serial: int,
     function: str,
-    arguments: Sequence[Any],
+    arguments: Sequence[object],
     seed: int,
     keywords: Sequence[str],
     through: "AuthorsCall | None",
@@ -259,6 +259,7 @@ class Transcript:
             message=tidy(raised.message),
             frames=self._tidy_frames(raised.frames),
             missing_name=tidy(raised.missing_name),
+            broken_rule=replace(raised.broken_rule, name=tidy(raised.broken_rule.name)),
             printed=self.printed(),
         )
 

@@ -1,7 +1,6 @@
 """One submission's time in the sandbox: what its top level came to, and a worker a function."""
 
 from collections.abc import Callable, Sequence
-from typing import Any
 
 from msgspec.structs import replace
 
@@ -20,7 +19,7 @@ class Unloaded(Closing):
     def __init__(self, stopped: Stopped) -> None:
         self._stopped = stopped
 
-    def call(self, arguments: Sequence[Any], **how: Any) -> Outcome:
+    def call(self, arguments: Sequence[object], **how: object) -> Outcome:
         return replace(self._stopped, reason=f"was not run: your file {self._stopped.reason}")
 
     def close(self) -> None:
@@ -121,18 +120,24 @@ class Session(Closing):
             is_blamed = worker.place is not None and worker.place not in self._skipped
             if worker.place and is_blamed:
                 self._skipped[worker.place] = loading.reason
-            if request.program.whole and loading.kind == "timeout":
-                # Python would not get past it, so no more than what is declared later is owed.
-                if self._is_sparing or not is_blamed:
-                    return loading
-                self._is_sparing = True
-            elif not self._is_sparing:
-                if not is_blamed or self._wasted_seconds > limits.LOADING_SECONDS:
-                    self._is_sparing, self._compiled = True, b""
-            elif not is_blamed or self._wasted_seconds > limits.WASTED_SECONDS:
+            is_whole_and_slow = request.program.whole and loading.kind == "timeout"
+            if not self._prepare_another_try(is_blamed, is_whole_and_slow):
                 return loading
-            if self._wasted_loads > limits.WASTED_LOADS:
-                return loading
+
+    def _prepare_another_try(self, is_blamed: bool, is_whole_and_slow: bool) -> bool:
+        """Return whether there is to be one. ``is_blamed`` if it would skip one statement more."""
+        if is_whole_and_slow:
+            # Python would not get past it, so no more than what is declared later is owed.
+            if self._is_sparing or not is_blamed:
+                return False
+            self._is_sparing = True
+        elif self._is_sparing:
+            if not is_blamed or self._wasted_seconds > limits.WASTED_SECONDS:
+                return False
+        elif not is_blamed or self._wasted_seconds > limits.LOADING_SECONDS:
+            # Sparing changes the plan, which has to be made again.
+            self._is_sparing, self._compiled = True, b""
+        return self._wasted_loads <= limits.WASTED_LOADS
 
 
 def _sendable(program: Program) -> Program:

@@ -2,6 +2,7 @@
 
 import struct
 from collections.abc import Callable
+from dataclasses import dataclass
 from functools import cache
 from math import inf, prod
 from time import process_time
@@ -13,7 +14,6 @@ from numpy import asarray, frombuffer, ones
 from grader.problems.oracle import OUTSIDE_THE_DOMAIN, Oracle
 from grader.sandbox import limits
 from grader.sandbox.channel import Malformed
-from grader.sandbox.outcome import Refused, Served
 from grader.sandbox.values import pack
 
 # For an oracle without a budget. Each point is remembered, so there has to be some limit.
@@ -22,6 +22,31 @@ DEFAULT_BUDGET = 100_000
 MILESTONE_POINTS = 256
 # The most that the record of one oracle may take in a worker's memory and in its message.
 _RECORD_BYTES = 8 * limits.MEGABYTE
+
+
+@dataclass(frozen=True)
+class Served:
+    """An oracle that stays in the judge. The student's function gets a proxy for it.
+
+    With a ``dimension`` it takes one vector: ``answer`` receives that vector's float64 bytes and
+    returns those of a result of ``shape``, where ``()`` is a float. Without one, ``answer``
+    receives a tuple of plain values, and any keywords, and returns a plain value. ``points`` says
+    how many different points were asked for so far, and each earns the student more time.
+    """
+
+    name: str
+    answer: Callable[..., Any]
+    points: Callable[[], int]
+    dimension: int | None = None
+    shape: tuple[int, ...] = ()
+    # What the oracle's source calls its vector.
+    parameter: str = "x"
+    # If this is set, a worker may run the oracle itself, and hand its record to this trace.
+    trace: "Trace | None" = None
+
+
+class Refused(Exception):
+    """Raised by an oracle without a dimension, to make its proxy raise ValueError."""
 
 
 class OverBudget(Exception):

@@ -9,8 +9,10 @@ from typing import Annotated, Any, Literal
 
 from msgspec import Meta, Struct
 from numpy import asarray, float64, frombuffer, generic, iscomplexobj, ndarray
+from numpy.typing import NDArray
 
-from grader.assignment.foreign import Foreign, Labelled, TooLarge, converted
+from grader.assignment.foreign import Foreign, TooLarge, converted
+from grader.assignment.nested import Labelled
 from grader.sandbox import limits
 from grader.sandbox.channel import Malformed
 from grader.sandbox.outcome import Opaque
@@ -98,7 +100,7 @@ def opaque(value: object) -> Token:
 
 def pack(
     value: object,
-    other: Callable[[Any], Token] = opaque,
+    other: Callable[[object], Token] = opaque,
     room: float = limits.VALUE_ENTRIES,
     *,
     is_argument: bool = False,
@@ -109,70 +111,83 @@ def pack(
     """
     if type(value) is float or type(value) is bool:
         return [value]
-    tokens: list[Token] = []
+    if type(value) is int:
+        return [_integer(value)]
+    packer = _Packer(other, room, is_argument)
+    packer.add(value, 0)
+    return packer.tokens
 
-    def spend(entries: int) -> None:
-        nonlocal room
-        room -= entries
-        if room < 0:
-            raise TooLarge
 
-    # Quoted, because these annotations would be evaluated again for every value.
-    def add_items(kind: "Container", items: "Sequence[Any]", depth: int) -> None:
-        if depth >= limits.VALUE_DEPTH:
-            raise TooLarge
-        spend(len(items))
-        tokens.append(Items(kind, len(items)))
-        for item in items:
-            add(item, depth + 1)
+class _Packer:
+    def __init__(self, other: Callable[[object], Token], room: float, is_argument: bool) -> None:
+        self.tokens: list[Token] = []
+        self._other, self._room, self._is_argument = other, room, is_argument
 
-    def add(value: Any, depth: int) -> None:
+    def add(self, value: object, depth: int) -> None:
         if type(value) is float or type(value) is bool or value is None:
-            tokens.append(value)
+            self.tokens.append(value)
         elif type(value) is float64:
-            tokens.append(float(value))
+            self.tokens.append(float(value))
         elif isinstance(value, (ndarray, generic)):
-            array = asarray(value) if is_argument else real_if_exact(asarray(value))
-            dtype = _DTYPES.get(array.dtype.kind)
-            # Numbers in an array cost far less to send and to judge than items of a list.
-            spend(array.size // _ARRAY_ENTRIES_AN_ITEM if dtype else array.size)
-            if array.ndim > limits.VALUE_DEPTH or depth > limits.VALUE_DEPTH:
-                raise TooLarge
-            if dtype and array.ndim:
-                tokens.append(PackedArray(dtype, array.shape, _bytes_of(array, dtype)))
-            else:
-                add(float(array) if dtype == "float64" else array.tolist(), depth + 1)
+            self._add_array(asarray(value), depth)
         elif isinstance(value, str):
-            spend(len(value) // 4)
-            tokens.append(well_formed(value))
+            self._spend(len(value) // 4)
+            self.tokens.append(well_formed(value))
         elif isinstance(value, (int, Integral)):
-            tokens.append(_integer(int(value)))
+            self.tokens.append(_integer(int(value)))
         elif isinstance(value, dict):
             kind: Container = "labelled" if isinstance(value, Labelled) else "dict"
-            add_items(kind, list(chain.from_iterable(value.items())), depth)
+            self._add_items(kind, list(chain.from_iterable(value.items())), depth)
         elif isinstance(value, Sequence) and not isinstance(value, (bytes, bytearray)):
-            add_items("tuple" if isinstance(value, tuple) else "list", value, depth)
-        elif isinstance(value, complex) and (value.imag or is_argument):
-            tokens.append(Complex(value.real, value.imag))
-        elif isinstance(real := real_if_exact(value), (Real, Decimal)):
-            tokens.append(float(real))
-        elif isinstance(value, Foreign) and is_argument:
-            add_items("foreign", (value.kind, value.data, value.options), depth)
-        elif (plain := converted(value)) is not value:
-            add(plain, depth)
+            self._add_items("tuple" if isinstance(value, tuple) else "list", value, depth)
         else:
-            tokens.append(other(value))
+            self._add_unusual(value, depth)
 
-    add(value, 0)
-    return tokens
+    def _add_unusual(self, value: object, depth: int) -> None:
+        if isinstance(value, complex) and (value.imag or self._is_argument):
+            self.tokens.append(Complex(value.real, value.imag))
+        elif isinstance(real := real_if_exact(value), (Real, Decimal)):
+            self.tokens.append(float(real))
+        elif isinstance(value, Foreign) and self._is_argument:
+            self._add_items("foreign", (value.kind, value.data, value.options), depth)
+        elif (plain := converted(value)) is not value:
+            self.add(plain, depth)
+        else:
+            self.tokens.append(self._other(value))
+
+    def _add_array(self, array: NDArray[Any], depth: int) -> None:
+        if array.dtype.kind == "c" and not self._is_argument:
+            array = real_if_exact(array)
+        dtype = _DTYPES.get(array.dtype.kind)
+        # Numbers in an array cost far less to send and to judge than items of a list.
+        self._spend(array.size // _ARRAY_ENTRIES_AN_ITEM if dtype else array.size)
+        if array.ndim > limits.VALUE_DEPTH or depth > limits.VALUE_DEPTH:
+            raise TooLarge
+        if dtype and array.ndim:
+            self.tokens.append(PackedArray(dtype, array.shape, _bytes_of(array, dtype)))
+        else:
+            self.add(float(array) if dtype == "float64" else array.tolist(), depth + 1)
+
+    def _add_items(self, kind: Container, items: Sequence[object], depth: int) -> None:
+        if depth >= limits.VALUE_DEPTH:
+            raise TooLarge
+        self._spend(len(items))
+        self.tokens.append(Items(kind, len(items)))
+        for item in items:
+            self.add(item, depth + 1)
+
+    def _spend(self, entries: int) -> None:
+        self._room -= entries
+        if self._room < 0:
+            raise TooLarge
 
 
-def _bytes_of(array: Any, dtype: str) -> memoryview:
+def _bytes_of(array: NDArray[Any], dtype: str) -> memoryview:
     view: memoryview = array.astype(dtype, copy=False).ravel().view("uint8").data
     return view
 
 
-def is_unchanged(array: Any, sent: PackedArray) -> bool:
+def is_unchanged(array: NDArray[Any], sent: PackedArray) -> bool:
     """Bits are compared, because nan differs from itself."""
     if array.shape != sent.shape or array.dtype != sent.dtype:
         return False

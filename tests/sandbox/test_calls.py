@@ -8,7 +8,8 @@ import pytest
 
 from grader.sandbox import limits
 from grader.sandbox.in_process import InProcess, InProcessWorker
-from grader.sandbox.outcome import Frame, Opaque, Refused, Returned, Served
+from grader.sandbox.outcome import Frame, Opaque, Returned
+from grader.sandbox.traces import Refused, Served
 
 
 def served(function, dimension=2, shape=()):

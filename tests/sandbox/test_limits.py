@@ -11,7 +11,8 @@ import pytest
 
 from grader.errors import GraderFault
 from grader.sandbox import limits
-from grader.sandbox.outcome import Returned, Served
+from grader.sandbox.outcome import Returned
+from grader.sandbox.traces import Served
 
 
 def function(body):
@@ -147,7 +148,7 @@ def test_closing_leaves_no_process_file_or_descriptor(tmp_path):
 
 def test_a_killed_judge_leaves_nothing(tmp_path):
     script = """if True:
-        from grader.sandbox.outcome import Served
+        from grader.sandbox.traces import Served
         from grader.source.program import Program, Source
         from grader.sandbox.host import Sandbox
         program = Program((Source("a.py", "def run(f):\\n f()\\n while True: pass"),))

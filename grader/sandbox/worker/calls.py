@@ -14,7 +14,7 @@ from numpy import asarray, dtype, ndarray
 
 from grader.assignment.foreign import TooLarge
 from grader.sandbox import limits
-from grader.sandbox.outcome import Frame, Raised
+from grader.sandbox.outcome import BrokenRule, Frame, Raised
 from grader.sandbox.protocol import Call, Failed, Oversized, Result, decode_tokens, encode
 from grader.sandbox.seeding import seed_randomness, was_drawn_on
 from grader.sandbox.values import (
@@ -141,9 +141,8 @@ def _as_vector(x: Any, oracle: Proxied) -> Any:
         return array.astype(_FLOAT, copy=False)
     else:
         given = f"shape {array.shape}" if array.ndim else "a single number"
-    raise ValueError(
-        f"{oracle.name} takes one vector of shape ({oracle.dimension},), but was given {given}"
-    )
+    reason = f"{oracle.name} takes one vector of shape ({oracle.dimension},), but was given {given}"
+    raise BrokenRule("oracle", oracle.name).noted_on(ValueError(reason))
 
 
 def way_to_the_loop(frame: FrameType | None, sources: Mapping[str, str]) -> tuple[Frame, ...]:
@@ -192,7 +191,7 @@ def describe_exception(error: BaseException, sources: Mapping[str, str]) -> Rais
         name = error.name
     missing_name = well_formed(name) if isinstance(name, str) else ""
     type_name = "MemoryError" if isinstance(error, MemoryError) else type(error).__name__
-    return Raised(type_name, _message(error), frames, missing_name)
+    return Raised(type_name, _message(error), frames, missing_name, BrokenRule.of(error))
 
 
 def _message(error: BaseException) -> str:

@@ -14,6 +14,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from grader.sandbox.outcome import BrokenRule
 from grader.source import inert
 from grader.source.program import Source
 
@@ -119,8 +120,8 @@ class Staff:
         for file in (file for file in files if file.endswith(".py")):
             name = file.removesuffix(".py").removesuffix("/__init__").replace("/", ".")
             paths[name] = os.path.join(self._folder, file)
-            while name := name.rpartition(".")[0]:
-                paths.setdefault(name, "")
+            for folder in _folders_of(name):
+                paths.setdefault(folder, "")
         return paths
 
     def source(self, name: str) -> Source | None:
@@ -144,12 +145,7 @@ class Importer:
         self._packages = ("numpy", *packages)
         self._staff = staff.paths
         names = [name for name in own_names if name.partition(".")[0] not in self._staff]
-        self._folders = {
-            name[:index]
-            for name in (*names, *self._staff)
-            for index, c in enumerate(name)
-            if c == "."
-        }
+        self._folders = {folder for name in (*names, *self._staff) for folder in _folders_of(name)}
         self._own = {*names, *self._staff, *self._folders}
         self._run_module = run_module
         self._builtins_modules: dict[Forbidden, ModuleType] = {}
@@ -172,7 +168,8 @@ class Importer:
         if name in self.modules:
             return self.modules[name]
         if name not in self._own:
-            raise ModuleNotFoundError(f"{name.replace('.', '/')}.py was not handed in", name=name)
+            reason = f"{name.replace('.', '/')}.py was not handed in"
+            raise BrokenRule("module", last).noted_on(ModuleNotFoundError(reason, name=name))
         module = self.modules[name] = ModuleType(name)
         module.__package__ = name if name in self._folders else parent_name
         # Dataclasses and pickle look a module up there. It must not displace one that NumPy uses.
@@ -224,8 +221,7 @@ class Importer:
         level: int = 0,
     ) -> ModuleType:
         if level:
-            package = (globals or {}).get("__package__") or ""
-            name = ".".join(filter(None, [*package.split(".")[: 1 - level or None], name]))
+            name = _absolute(name, (globals or {}).get("__package__") or "", level)
             if not name:
                 return self._siblings(fromlist or ())
         root = name.partition(".")[0]
@@ -236,27 +232,35 @@ class Importer:
         if name == "builtins":
             return self._builtins_modules[forbidden]
         if root in self._own:
-            module = self.load(name)
-            for child in fromlist or ():
-                if f"{name}.{child}" in self._own:
-                    self.load(f"{name}.{child}")
-            return module if fromlist else self.modules[root]
-        if root not in self._packages and (
-            stand_in := inert.inert_module(name if fromlist else root)
-        ):
-            return forbidden.view(stand_in)
+            return self._import_own(name, fromlist or ())
+        if root not in self._packages:
+            stand_in = inert.inert_module(name if fromlist else root)
+            if stand_in:
+                return forbidden.view(stand_in)
         if not self._is_library(name):
-            allowed = ", ".join(["the standard library", *self._packages])
-            if level or root not in _WELL_KNOWN:
-                reason = f"{root}.py was not handed in, and the only packages here are {allowed}"
-            else:
-                reason = f"{root} cannot be imported here: only {allowed} and your own files can"
-            raise ModuleNotFoundError(reason, name=root)
+            raise self._not_importable(root, is_package=not level and root in _WELL_KNOWN)
         module = builtins.__import__(name, fromlist=fromlist or ())
         if module is importlib:
             import_module = partial(self._import_module, forbidden)
             return ModuleView(module, lambda _, value: value, import_module=import_module)
         return forbidden.view(module)
+
+    def _import_own(self, name: str, fromlist: Sequence[str]) -> ModuleType:
+        module = self.load(name)
+        for child in fromlist:
+            if f"{name}.{child}" in self._own:
+                self.load(f"{name}.{child}")
+        return module if fromlist else self.modules[name.partition(".")[0]]
+
+    def _not_importable(self, root: str, *, is_package: bool) -> Exception:
+        allowed = ", ".join(["the standard library", *self._packages])
+        if is_package:
+            rule = BrokenRule("package", root)
+            reason = f"{root} cannot be imported here: only {allowed} and your own files can"
+        else:
+            rule = BrokenRule("module", root)
+            reason = f"{root}.py was not handed in, and the only packages here are {allowed}"
+        return rule.noted_on(ModuleNotFoundError(reason, name=root))
 
     def _import_module(
         self, forbidden: Forbidden, name: str, package: str | None = None
@@ -269,6 +273,19 @@ class Importer:
         folder = ModuleType("your submission")
         vars(folder).update({name: self.load(name) for name in names})
         return folder
+
+
+def _folders_of(name: str) -> list[str]:
+    """Return the packages that hold a module: "a" and "a.b" for "a.b.c"."""
+    parts = name.split(".")
+    return [".".join(parts[:count]) for count in range(1, len(parts))]
+
+
+def _absolute(name: str, package: str, level: int) -> str:
+    """Resolve a relative import. Unlike Python, this forgives dots that lead past the top."""
+    folders = package.split(".")
+    kept = folders[: max(0, len(folders) - (level - 1))]
+    return ".".join(filter(None, [*kept, name]))
 
 
 def _no_input(prompt: object = "") -> str:

@@ -10,6 +10,7 @@ from typing import Any
 
 from grader.sandbox import limits
 from grader.sandbox.loading import Load, Loading, LoadProblem, Origin, Place, State
+from grader.sandbox.outcome import BrokenRule
 from grader.sandbox.seeding import seed_randomness, was_drawn_on
 from grader.sandbox.worker.calls import describe_exception
 from grader.sandbox.worker.imports import Forbidden, Importer, Staff
@@ -182,6 +183,8 @@ class Loader:
                 missing_name(error, step),
                 is_optional=step.is_optional or is_idle,
                 is_guess=step.star is not None,
+                is_syntax_error=bool(step.error),
+                broken_rule=BrokenRule.of(error),
             )
             self._problems.append(problem)
 

@@ -15,7 +15,6 @@ from typing import Any
 import numpy as np
 
 from grader.sandbox import limits
-from grader.sandbox.outcome import Frame
 from grader.sandbox.worker.calls import describe_exception
 from grader.source.execution import remember
 from grader.source.lines import python_text
@@ -28,10 +27,6 @@ KERNEL = "the kernel"
 TEST = "the test"
 
 _MOST_OUTPUT = 25 * limits.PRINTED_BYTES
-
-
-def place_of(frame: Frame) -> str:
-    return f"{frame.label}, line {frame.line}, in {frame.function}: {frame.text}"
 
 
 class Kernel:
@@ -124,7 +119,7 @@ class Kernel:
                     raised = traceback.format_exception_only(error)[-1]
                     for frame in describe_exception(error, self._sources).frames:
                         if frame.label != TEST:
-                            place = place_of(frame)
+                            place = frame.described
             results.append((output.getvalue()[:_MOST_OUTPUT], raised[:_MOST_OUTPUT], place))
         sys.displayhook = hook
         return results

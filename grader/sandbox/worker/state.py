@@ -8,7 +8,6 @@ import dis
 import re
 from collections.abc import Iterator, Mapping
 from types import CodeType, FunctionType
-from typing import Any
 
 from grader.source.plan import Plan
 
@@ -27,7 +26,7 @@ _CHANGES_A_SETTING = re.compile(
 )
 
 
-def is_stateless(plan: Plan, values: Mapping[str, Any]) -> bool:
+def is_stateless(plan: Plan, values: Mapping[str, object]) -> bool:
     """``values`` are the main module's globals, once the plan has been run."""
     steps = [step for module in plan.steps.values() for step in module.values()]
     assigned: set[str] = set()
@@ -65,7 +64,7 @@ def _is_plain_library(name: str) -> bool:
     return name.partition(".")[0] in _PLAIN_LIBRARIES
 
 
-def _is_fixed(value: Any, module_globals: Mapping[str, Any]) -> bool:
+def _is_fixed(value: object, module_globals: Mapping[str, object]) -> bool:
     """Whether no call can change the value, short of assigning to an attribute."""
     if isinstance(value, FunctionType):
         defaults = (*(value.__defaults__ or ()), *(value.__kwdefaults__ or {}).values())
@@ -74,7 +73,7 @@ def _is_fixed(value: Any, module_globals: Mapping[str, Any]) -> bool:
     return _is_constant(value)
 
 
-def _is_constant(value: Any) -> bool:
+def _is_constant(value: object) -> bool:
     if isinstance(value, tuple):
         return all(map(_is_constant, value))
     if isinstance(value, type):

@@ -4,6 +4,7 @@ import _thread
 import gc
 import importlib
 import os
+import pkgutil
 import signal
 import site
 import socket
@@ -99,9 +100,8 @@ class _Nursery:
         self._obstacle = ""
         # This comes before the packages, which may start threads that namespaces do not allow.
         if settings.confiner:
-            module, _, name = settings.confiner.partition(":")
             try:
-                self._confiner = getattr(importlib.import_module(module), name)(settings)
+                self._confiner = pkgutil.resolve_name(settings.confiner)(settings)
             except CannotConfine as error:
                 self._obstacle = str(error)
         self._rules = _prepare_interpreter(settings, library_folders)
