@@ -1,9 +1,11 @@
 """How a top-level statement binds each name: for good, in a branch, or only to try it out."""
 
 import ast
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from enum import IntEnum
 
+from grader.source.reach import reachable
 from grader.source.scope import RESULT, Scope, path_of, scope_of, target_names
 
 Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
@@ -31,6 +33,7 @@ class How(IntEnum):
 
 
 def bindings(node: ast.stmt, scope: Scope) -> dict[str, How]:
+    """Return how the statement binds each name. ``scope`` is the statement's own."""
     match node:
         case ast.FunctionDef(name) | ast.AsyncFunctionDef(name) | ast.ClassDef(name):
             # A default or a class's body may bind others.
@@ -53,15 +56,23 @@ def bindings(node: ast.stmt, scope: Scope) -> dict[str, How]:
     return dict.fromkeys(scope.binds, in_heading) | in_blocks
 
 
-def _statements_in(node: ast.AST) -> Iterator[ast.stmt]:
-    """The statements of a compound one's blocks. A chain of `elif` counts as one."""
-    waiting = [node]
-    while waiting:
-        for child in ast.iter_child_nodes(waiting.pop()):
-            if isinstance(child, ast.If | ast.ExceptHandler | ast.match_case):
-                waiting.append(child)
-            elif isinstance(child, ast.stmt):
-                yield child
+def inner_statements(node: ast.AST) -> Iterator[ast.stmt]:
+    """Yield the statements that a compound one holds directly, in all of its branches."""
+    for child in ast.iter_child_nodes(node):
+        if isinstance(child, ast.stmt):
+            yield child
+        elif isinstance(child, ast.excepthandler | ast.match_case):
+            yield from inner_statements(child)
+
+
+def _statements_in(node: ast.stmt) -> list[ast.stmt]:
+    """The same, but looking through every `if`: a long chain of `elif` is too deep to recurse."""
+
+    def opened(each: ast.stmt) -> Iterable[ast.stmt]:
+        return inner_statements(each) if isinstance(each, ast.If) else ()
+
+    found = reachable(inner_statements(node), opened)
+    return [each for each in found if not isinstance(each, ast.If)]
 
 
 class _Loop:
@@ -72,8 +83,11 @@ class _Loop:
         # Those whose value comes into the loop, or from one round into the next.
         self._carried = scope.binds & scope.reads
         self._targets: set[str] = set()
+        # For each name, those that its values are made from.
         self._sources: dict[str, set[str]] = {name: set() for name in scope.binds}
+        # Those that get a value from a call, an index or a matrix product.
         self._computed: set[str] = set()
+        # For each name that is assigned under an `if`, the names in its conditions.
         self._guards: dict[str, set[str]] = {}
         # What decides when the loop ends.
         self._steering: set[str] = set()
@@ -81,13 +95,13 @@ class _Loop:
         self._add([node], [])
 
     def bindings(self) -> dict[str, How]:
-        steering = reachable(self._steering, self._sources)
+        steering = set(reachable(self._steering, lambda name: self._sources.get(name, ())))
         builds = {name for name in self._carried if name in steering or not self._is_step(name)}
-        made_from: dict[str, set[str]] = {}
+        made_from: dict[str, set[str]] = defaultdict(set)
         for name, sources in self._sources.items():
             for source in sources:
-                made_from.setdefault(source, set()).add(name)
-        results = reachable(builds, made_from)
+                made_from[source].add(name)
+        results = set(reachable(builds, made_from.__getitem__))
         return {name: self._how(name, results, steering) for name in self._bound}
 
     def _how(self, name: str, results: set[str], steering: set[str]) -> How:
@@ -136,25 +150,14 @@ class _Loop:
                 self._guards.setdefault(name, set()).update(*map(_names, conditions))
 
 
-def reachable(names: Iterable[str], links: Mapping[str, Iterable[str]]) -> set[str]:
-    found, waiting = set[str](), list(names)
-    while waiting:
-        if (name := waiting.pop()) not in found:
-            found.add(name)
-            waiting += links.get(name, ())
-    return found
-
-
 def _is_search(loop: Loop) -> bool:
     """Whether it runs until a condition holds, and not through a list of values."""
-    waiting: list[ast.stmt] = list(loop.body)
-    while waiting:
-        node = waiting.pop()
-        if isinstance(node, ast.Break):
-            return True
-        if not isinstance(node, Loop | Definition):
-            waiting += _statements_in(node)
-    return isinstance(loop, ast.While)
+
+    def inside(node: ast.stmt) -> Iterable[ast.stmt]:
+        return () if isinstance(node, Loop | Definition) else inner_statements(node)
+
+    has_break = any(isinstance(node, ast.Break) for node in reachable(loop.body, inside))
+    return has_break or isinstance(loop, ast.While)
 
 
 def tries_out(loop: ast.stmt, name: str) -> bool:
@@ -190,8 +193,9 @@ def assigned_values(node: ast.stmt | None) -> dict[str, ast.expr]:
     return {target.id: value for target, value in pairs if isinstance(target, ast.Name)}
 
 
-def operands(node: ast.stmt | None) -> set[str]:
-    operations = [each for each in ast.walk(node) if isinstance(each, ast.BinOp)] if node else []
+def operands(node: ast.stmt) -> set[str]:
+    """The names that it does arithmetic with."""
+    operations = (each for each in ast.walk(node) if isinstance(each, ast.BinOp))
     sides = (side for each in operations for side in (each.left, each.right))
     return {side.id for side in sides if isinstance(side, ast.Name)}
 

@@ -127,7 +127,8 @@ Guard = Callable[[int], AbstractContextManager[object]]
 class Namespace:
     """A module's globals, in which a later reuse of a name does not undo an answer.
 
-    Once the last step has run, calls will use the names of ``functions`` and ``containers`` so.
+    The graded code calls the names in ``functions`` and fills those in ``containers``. A value
+    of another kind that one of them is given lasts only until the last step has run.
     """
 
     def __init__(
@@ -138,7 +139,8 @@ class Namespace:
         self.origins: dict[str, Step] = {}
         self.reused: dict[str, Step] = {}
         self._functions, self._containers = functions, containers
-        self._displaced: dict[str, Any] = {}
+        # The values that reuses pushed aside, which come back after the last step.
+        self._displaced: dict[str, object] = {}
 
     def load(
         self,
@@ -225,13 +227,15 @@ class Namespace:
         public = getattr(module, "__all__", None) or [n for n in vars(module) if n[0] != "_"]
         self.values.update({each: getattr(module, each) for each in wanted if each in public})
 
-    def _settle(self, name: str, old: Any, step: Step) -> None:
+    def _settle(self, name: str, old: object, step: Step) -> None:
+        """After a step, decide whether the name's new value counts or is only a reuse."""
         new = self.values.get(name, _UNBOUND)
         if new is old or (new is _UNBOUND and name in step.defines):
             return
         origin = self.origins.get(name)
         had_value = origin is not None and name not in (*origin.borrows, *origin.stubs)
-        was_wanted = self._is_as_wanted(name, vars(builtins).get(name) if old is _UNBOUND else old)
+        earlier = vars(builtins).get(name) if old is _UNBOUND else old
+        was_wanted = self._is_as_wanted(name, earlier)
         # A widget's stand-in can be called, though the widget cannot.
         is_widget = isinstance(new, Inert) and not isinstance(old, Inert)
         is_wanted = self._is_as_wanted(name, new) and (name in step.defines or not is_widget)

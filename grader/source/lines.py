@@ -47,7 +47,11 @@ class Line(NamedTuple):
 
     @property
     def indent(self) -> str:
-        return self.text[: len(self.text) - len(self.text.lstrip(" \t"))]
+        return indent_of(self.text)
+
+
+def indent_of(line: str) -> str:
+    return line[: len(line) - len(line.lstrip(" \t"))]
 
 
 def source_lines(text: str) -> list[str]:
@@ -111,12 +115,12 @@ def _without_prompts(lines: list[Line]) -> Iterator[str]:
     """After a pasted prompt, the lines up to the next blank one are input or else its output."""
     in_session = False
     for line in lines:
-        is_prompted = _FIRST_PROMPT.match(line.text) or (
-            in_session and _NEXT_PROMPT.match(line.text)
-        )
-        if is_prompted:
+        prompt = _FIRST_PROMPT.match(line.text)
+        if in_session and not prompt:
+            prompt = _NEXT_PROMPT.match(line.text)
+        if prompt:
             in_session = True
-            first, *rest = line.text[is_prompted.end() :].split("\n")
+            first, *rest = line.text[prompt.end() :].split("\n")
             yield "\n".join([first, *(_NEXT_PROMPT.sub("", each) for each in rest)])
         elif in_session and line.code and not line.indent and not _FRESH_START.match(line.text):
             yield _blank(line.text)

@@ -36,7 +36,10 @@ class Use(NamedTuple):
 
 
 class Module:
-    """``helpers`` are the student's and the staff's other modules, by their top-level names."""
+    """A script or a notebook, whose statements are known by their positions.
+
+    ``helpers`` are the student's and the staff's other modules, by their top-level names.
+    """
 
     def __init__(
         self,
@@ -54,6 +57,7 @@ class Module:
         self.imported = {found.bound_name: found.target for found in imports}
         # The names that are surely bound outside spare statements, each with its strongest claim.
         self.owned = _owned_names(statements)
+        # The positions of the statements that bind each name, and of those with `import *`.
         self.binders: dict[str, list[int]] = defaultdict(list)
         self.stars = [position for position, each in enumerate(statements) if each.is_star]
         # For each statement, the bodies that may live on in the values that it makes or changes.
@@ -78,17 +82,20 @@ class Module:
         for name, how in statement.binds.items():
             # A spare import stands beside other imports. Any other spare gives way to them too.
             claim = How.IMPORTED if how == How.IMPORTED else How.BRANCH
-            if statement.is_spare and self.owned.get(name, How.BORROWED) > claim:
-                continue
-            kept = code
-            if how == How.DEFINED and name not in statement.stubs:
-                self._defined[name] = code
-            elif how == How.BORROWED and name in self._defined:
-                kept = self.code_of(name, position)
-            elif how <= How.BRANCH or name in statement.stubs:
-                kept |= self.code_of(name, position)
-            self.binders[name].append(position)
-            self._code_by_binder[name].append(kept | self._defined.get(name, frozenset()))
+            if not statement.is_spare or self.owned.get(name, How.BORROWED) <= claim:
+                self._add_binder(position, name, how)
+
+    def _add_binder(self, position: int, name: str, how: How) -> None:
+        """Note the binding, with the functions that the name may hold after it."""
+        code, is_stub = self.code[position], name in self.statements[position].stubs
+        if how == How.DEFINED and not is_stub:
+            self._defined[name] = code
+        elif how == How.BORROWED and name in self._defined:
+            code = self.code_of(name, position)
+        elif how <= How.BRANCH or is_stub:
+            code |= self.code_of(name, position)
+        self.binders[name].append(position)
+        self._code_by_binder[name].append(code | self._defined.get(name, frozenset()))
 
     def _uses(self, scope: Scope, position: int) -> list[Use]:
         called = {path[0] for path in scope.calls if path[1:2] in ((), (RESULT,))}
@@ -128,7 +135,10 @@ class Module:
         return self.is_helper(self.imported.get(name, ""))
 
     def how(self, position: int, name: str) -> How:
-        """A loop that steps a name is a trial if it shows results, and the name is in use."""
+        """How the statement binds the name, with ``STEPPED`` decided one way or the other.
+
+        Such a loop is a series of trials if it shows results, and the name is in use.
+        """
         statement = self.statements[position]
         how = statement.binds.get(name, How.ASSIGNED)
         if how != How.STEPPED:
@@ -151,7 +161,7 @@ class Module:
             if name in statement.stubs or is_from_library:
                 return True
         if use.as_function and name in self._defined and isinstance(statement.node, Loop):
-            # It takes what it does arithmetic with for no function.
+            # A name that the loop does arithmetic with no longer holds the function.
             return name in self._operands(statement.node)
         value = assigned_values(statement.node).get(name)
         if value is None:

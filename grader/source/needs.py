@@ -18,7 +18,9 @@ from grader.source.effects import (
     FILES,
     HELPERS_STATE,
     SETTINGS,
+    Effects,
     effects_of,
+    is_unnamed_state,
     makes_generator,
 )
 from grader.source.module import Module, Use
@@ -48,6 +50,7 @@ class Needs:
     """
 
     def __init__(self, module: Module, graded: str, most: Doubt) -> None:
+        # The statements that are needed so far.
         self.positions: dict[int, Doubt] = {}
         # What the grader's calls look up, and the later statement that reuses such a name.
         self.final_uses: set[Use] = set()
@@ -57,6 +60,7 @@ class Needs:
         self._module, self._most = module, most
         self._function = "" if graded in module.variables else graded
         self._effects = effects_of(module, "")
+        # The position of the grader's calls, after the last statement.
         self._end = len(module.statements)
         self._doubt = Doubt.NONE
         self._waiting: list[tuple[Use, int]] = []
@@ -76,7 +80,7 @@ class Needs:
         for name in (*names, SETTINGS):
             is_function = name in module.graded and name not in module.variables
             self._waiting.append((Use(name, is_function), self._end))
-            if name in self._effects.stateful_in_helpers:
+            if name in self._effects.state.stateful_in_helpers:
                 self._waiting.append((Use(HELPERS_STATE), self._end))
         for doubt in list(Doubt)[: self._most + 1]:
             self._doubt, changes = doubt, self._changes[doubt]
@@ -102,12 +106,13 @@ class Needs:
         for scope in scopes:
             if (scope, position) not in self._scopes_seen:
                 self._scopes_seen.add((scope, position))
-                uses = [*self._module.uses[scope], *map(Use, self._effects.state_used(scope))]
+                states = self._effects.state.of[scope].states
+                uses = [*self._module.uses[scope], *map(Use, states)]
                 self._waiting += ((use, position) for use in uses)
 
     def _follow(self, use: Use, position: int) -> None:
         module, name = self._module, use.name
-        if name.startswith("<") and name not in (FILES, SETTINGS, HELPERS_STATE):
+        if is_unnamed_state(name) and name not in (FILES, SETTINGS, HELPERS_STATE):
             self._add_draws(name, position)
             return
         if position == self._end:
@@ -191,30 +196,38 @@ class Needs:
         if name not in self._effects.changers and not any(map(self._effects.has_chain, binders)):
             return
         effects = effects_of(self._module, self._function if at_call else "")
-        changers = effects.changers.get(name, [])
-        first, last = (bisect_left(changers, p) for p in (min(binders, default=0), position))
-        direct = changers[first:last]
-        if at_call:
-            direct = [changer for changer in direct if not self._is_sweep(changer, name)]
-        for changer in reversed(direct):
-            if (key := (name, first, changer, at_call)) in self._direct_seen:
-                break  # So are all before it.
-            self._direct_seen.add(key)
-            self._add_changer(name, changer, position, is_meant=True)
-        if name.startswith("<") and name != HELPERS_STATE:
+        direct = self._add_direct_changers(name, effects, min(binders, default=0), position)
+        if is_unnamed_state(name) and name != HELPERS_STATE:
             return
         if at_call and self._function and binders and makes_generator(statements[binders[0]]):
             return  # A function that draws must be right whatever was drawn before.
         for start in (*binders, *direct):
-            for changer in effects.chain(
-                self._followed.get((name, start, at_call), start), position
-            ):
+            followed = self._followed.get((name, start, at_call), start)
+            for changer in effects.chain(followed, position):
                 self._followed[name, start, at_call] = changer
                 is_meant = _is_there_to_change(self._module, changer, name)
                 self._add_changer(name, changer, position, is_meant=is_meant)
 
+    def _add_direct_changers(
+        self, name: str, effects: Effects, since: int, position: int
+    ) -> list[int]:
+        """Add and return the statements between two positions that change the name itself."""
+        at_call = position == self._end
+        changers = effects.changers.get(name, [])
+        first, last = bisect_left(changers, since), bisect_left(changers, position)
+        direct = changers[first:last]
+        if at_call:
+            direct = [changer for changer in direct if not self._is_sweep(changer, name)]
+        for changer in reversed(direct):
+            key = name, first, changer, at_call
+            if key in self._direct_seen:
+                break  # So are all before it.
+            self._direct_seen.add(key)
+            self._add_changer(name, changer, position, is_meant=True)
+        return direct
+
     def _add_changer(self, name: str, changer: int, position: int, *, is_meant: bool) -> None:
-        module, is_state = self._module, name.startswith("<")
+        module, is_state = self._module, is_unnamed_state(name)
         if module.statements[changer].is_spare and (name in module.owned or is_state):
             return
         if module.how(changer, name) == How.BORROWED:
@@ -225,7 +238,7 @@ class Needs:
             self._code_put[name] |= module.code[changer]
 
     def _is_sweep(self, position: int, name: str) -> bool:
-        """Such as `for t in tols: set_tolerance(t); print(is_psd(H))`."""
+        """Whether it tries values out: `for t in tols: set_tol(t); print(is_psd(H))`."""
         statement = self._module.statements[position]
         is_try = position in effects_of(self._module, self._function).tries
         is_set_by_a_call = name in self._module.owned and name not in statement.scope.stores
@@ -236,9 +249,12 @@ class Needs:
         return position in self._effects.showing or position in tries
 
     def _add_stars(self, use: Use, since: int, until: int) -> None:
-        """Only a helper's star replaces a value of the student's own, and none a graded one."""
+        """Add each `import *` that may give the name its value.
+
+        Only a helper's replaces a value of the student's own, and none replaces a graded one.
+        """
         module, name = self._module, use.name
-        if name.startswith("<") or not module.stars:
+        if is_unnamed_state(name) or not module.stars:
             return
         is_own = since >= 0 and module.how(since, name) >= How.ASSIGNED
         is_own = is_own and not module.is_reuse(since, use)

@@ -64,6 +64,7 @@ class Outline:
 
     @cached_property
     def whole(self) -> set[str]:
+        """Every statement but the stubs, in that form."""
         return {_form(statement) for statement in self.statements if not statement.stubs}
 
 
@@ -82,8 +83,9 @@ def _tokens(root: ast.AST, names: dict[str, str] | None = None) -> Iterator[str]
         field, value = waiting.pop()
         if isinstance(value, ast.AST):
             yield type(value).__name__
-            fields = [pair for pair in ast.iter_fields(value) if pair[0] not in _IGNORED_FIELDS]
-            waiting += reversed(fields)
+            for inner in reversed(value._fields):
+                if inner not in _IGNORED_FIELDS:
+                    waiting.append((inner, getattr(value, inner, None)))
         elif isinstance(value, list):
             items = [(field, item) for item in value if not _is_remark(item)]
             yield str(len(items))

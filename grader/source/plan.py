@@ -11,7 +11,7 @@ from typing import Any
 from grader.source.bindings import How, assigned_values, is_scalar
 from grader.source.execution import Namespace, Step, plain_step, remember, sliced_step
 from grader.source.importable import imports_cleanly, keeps_its_bindings
-from grader.source.module import Module
+from grader.source.module import Module, Use
 from grader.source.needs import Doubt, Needs
 from grader.source.outline import mark_untouched, starter_names
 from grader.source.program import Program, Source
@@ -56,6 +56,7 @@ class Plan:
 
 
 def freeze(plan: Plan) -> bytes:
+    """Return the plan as bytes, which spare the submission's later workers the analysis."""
     steps = {name: {p: tuple(s) for p, s in each.items()} for name, each in plan.steps.items()}
     return marshal.dumps(vars(plan) | {"steps": steps})
 
@@ -74,10 +75,37 @@ def plan_for(
     *,
     sparing: bool = False,
 ) -> Plan:
-    """``staff_source`` gives the staff's module of a name, which replaces the student's.
+    """Work out which statements to run, and compile them.
 
+    ``staff_source`` gives the staff's module of a name, which replaces the student's.
     With ``sparing``, experiments that only might matter stay out.
     """
+    own = _own_statements(program, main_name, graded, staff_source)
+    if program.whole:
+        return _whole_plan(own, graded, main_name if program.is_notebook else "")
+    modules = _modules(own, main_name, graded, program.variables, staff_source)
+    most = Doubt.SOME if sparing else Doubt.MUCH
+    needs = {name: _needs(modules, main_name, name, most) for name in graded}
+    plan = Plan({}, may_differ=not all(map(_only_declares, own.values())), is_plain=True)
+    for name, module in modules.items():
+        _add_module(plan, name, module, {each: needs[each][name] for each in graded})
+        looked_up = set[str]().union(*(plan.looked_up[each][name] for each in graded))
+        run = plan.steps[name]
+        if not keeps_its_bindings(module, run, looked_up):
+            plan.is_plain = False
+        elif plan.is_plain and not program.is_notebook:
+            plan.is_plain = imports_cleanly(module, run, modules)
+    _add_remarks(plan, program, modules[main_name], plan.steps[main_name])
+    return plan
+
+
+def _own_statements(
+    program: Program,
+    main_name: str,
+    graded: Sequence[str],
+    staff_source: Callable[[str], Source | None],
+) -> dict[str, list[Statement]]:
+    """Each module's statements, but for the modules that the staff's replace."""
     files = {
         name: [source]
         for name, source in program.modules.items()
@@ -87,22 +115,7 @@ def plan_for(
     for name, sources in {**files, main_name: program.main}.items():
         own[name] = statements_of(sources, as_written=program.whole)
         mark_untouched(own[name], program.starter, graded)
-    if program.whole:
-        return _whole_plan(own, graded, main_name if program.is_notebook else "")
-    modules = _modules(own, main_name, graded, program.variables, staff_source)
-    most = Doubt.SOME if sparing else Doubt.MUCH
-    needs = {name: _needs(modules, main_name, name, most) for name in graded}
-    plan = Plan({}, may_differ=not all(map(_only_declares, own.values())))
-    for name, each in needs.items():
-        plan.needs[name] = {m: {p: int(d) for p, d in each[m].positions.items()} for m in modules}
-        plan.looked_up[name] = {m: {use.name for use in each[m].final_uses} for m in modules}
-    are_plain = [
-        _add_module(plan, name, modules, [each[name] for each in needs.values()], program)
-        for name in modules
-    ]
-    plan.is_plain = all(are_plain)
-    _add_remarks(plan, program, modules[main_name], plan.steps[main_name])
-    return plan
+    return own
 
 
 def _only_declares(statements: Sequence[Statement]) -> bool:
@@ -130,7 +143,11 @@ def _is_a_declaration(statement: Statement) -> bool:
 
 
 def _whole_plan(own: Mapping[str, list[Statement]], graded: Sequence[str], notebook: str) -> Plan:
-    """Python runs nothing of a script with a syntax error, so no draft in it is owed a grade."""
+    """Plan to run every statement, as Python would.
+
+    Python runs nothing of a script with a syntax error. So outside the module ``notebook``, a
+    definition that does not parse leaves its name without a value, and no earlier draft counts.
+    """
     steps: dict[str, dict[int, Step]] = {name: {} for name in own}
     for name, statements in own.items():
         for position, step in enumerate(map(plain_step, statements)):
@@ -161,7 +178,10 @@ def _modules(
 def _needs(
     modules: Mapping[str, Module], main_name: str, name: str, most: Doubt
 ) -> dict[str, Needs]:
-    """Another module is needed for each of its names that a needed statement mentions."""
+    """Return what one graded name needs of each module.
+
+    Another module is needed for each of its names that a needed statement mentions.
+    """
     needs = {each: Needs(module, name, most) for each, module in modules.items()}
     needs[main_name].want([name])
     seen: dict[str, set[int]] = {each: set() for each in modules}
@@ -189,23 +209,22 @@ def _needs(
     return needs
 
 
-def _add_module(
-    plan: Plan, name: str, modules: Mapping[str, Module], needs: Sequence[Needs], program: Program
-) -> bool:
-    """Add what any graded name needs of one module. Return whether plain Python would do."""
-    module = modules[name]
-    uses = {use for each in needs for use in each.final_uses}
+def _add_module(plan: Plan, name: str, module: Module, needs: Mapping[str, Needs]) -> None:
+    """Add one module, of which ``needs`` has what each graded name needs."""
+    uses: set[Use] = set()
+    # By the position of every needed statement, the names to take from it if it is `import *`.
+    starred: dict[int, set[str]] = defaultdict(set)
+    for graded, each in needs.items():
+        doubts = {position: int(doubt) for position, doubt in each.positions.items()}
+        plan.needs.setdefault(graded, {})[name] = doubts
+        plan.looked_up.setdefault(graded, {})[name] = {use.name for use in each.final_uses}
+        plan.reused.update({n: module.statements[p].place for n, p in each.reused.items()})
+        uses |= each.final_uses
+        for position in each.positions:
+            starred[position].update(each.starred.get(position, ()))
     plan.functions[name] = {use.name for use in uses if use.as_function}
     plan.containers[name] = {use.name for use in uses if use.as_container} - {*module.variables}
-    for each in needs:
-        plan.reused.update({n: module.statements[p].place for n, p in each.reused.items()})
-    steps = plan.steps[name] = {}
-    for position in {position for each in needs for position in each.positions}:
-        starred = {n for each in needs for n in each.starred.get(position, ())}
-        steps[position] = sliced_step(module, position, starred)
-    return keeps_its_bindings(module, steps, {use.name for use in uses}) and (
-        program.is_notebook or imports_cleanly(module, steps, modules)
-    )
+    plan.steps[name] = {p: sliced_step(module, p, names) for p, names in starred.items()}
 
 
 def _add_remarks(plan: Plan, program: Program, main: Module, run: Collection[int]) -> None:

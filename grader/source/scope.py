@@ -8,6 +8,7 @@ from grader.source.imports import Import, imports_of
 Function = ast.FunctionDef | ast.AsyncFunctionDef | ast.Lambda
 Comprehension = ast.ListComp | ast.SetComp | ast.DictComp | ast.GeneratorExp
 
+# Stands for a call's result in a path: `a().b` is ("a", RESULT, "b").
 RESULT = "()"
 
 _SLOW_OPERATORS = (ast.Pow, ast.Mult, ast.MatMult, ast.LShift)
@@ -37,8 +38,10 @@ class Scope:
         self.bodies: list[Scope] = []
         # Whether it may make something that can be changed, as a call or a `[]` does.
         self.makes_objects = False
+        # False only if it is sure to end at once, so that nobody need watch its time.
         self.may_take_long = False
         self._declared_global: set[str] = set()
+        # The names that are sure to be bound so far, in order, so that a branch can undo its own.
         self._known: dict[str, None] = {}
 
     def add_statement(self, node: ast.stmt) -> None:
@@ -138,9 +141,13 @@ class Scope:
                     self._bind(node.id)
             elif node is None or isinstance(node, ast.Constant):
                 continue
-            elif isinstance(node, ast.Attribute | ast.Subscript):
-                self._add_part(node)
-                waiting += ast.iter_child_nodes(node)
+            elif isinstance(node, ast.Attribute):
+                self._note_store(node)
+                self.mentions.add(node.attr)
+                waiting.append(node.value)
+            elif isinstance(node, ast.Subscript):
+                self._note_store(node)
+                waiting += node.value, node.slice
             elif isinstance(node, ast.BinOp):
                 self.may_take_long |= isinstance(node.op, _SLOW_OPERATORS)
                 waiting += node.left, node.right
@@ -157,11 +164,9 @@ class Scope:
                 self.may_take_long |= isinstance(node, ast.Starred | ast.Await)
                 waiting += ast.iter_child_nodes(node)
 
-    def _add_part(self, node: ast.Attribute | ast.Subscript) -> None:
+    def _note_store(self, node: ast.Attribute | ast.Subscript) -> None:
         if not isinstance(node.ctx, ast.Load):
             self.stores.add(path_of(node)[0])
-        if isinstance(node, ast.Attribute):
-            self.mentions.add(node.attr)
 
     def _add_call(self, callee: ast.expr, arguments: Sequence[ast.expr]) -> None:
         self.may_take_long = self.makes_objects = True

@@ -8,13 +8,14 @@ from functools import cached_property
 from pathlib import Path
 from types import CodeType
 
+from grader.source.bindings import Definition as Definition
+from grader.source.bindings import inner_statements
 from grader.source.lab.markers import SOLUTIONS, Cell, Role, read_marked
 from grader.source.lines import python_text
 from grader.source.needs import needed
 from grader.source.program import Source
+from grader.source.scope import target_names
 from grader.source.statements import Statement, statements_of
-
-Definition = ast.FunctionDef | ast.AsyncFunctionDef | ast.ClassDef
 
 
 @dataclass(frozen=True, eq=False)
@@ -172,15 +173,6 @@ def last_line(node: ast.stmt) -> int:
     return node.end_lineno or node.lineno
 
 
-def inner_statements(node: ast.AST) -> Iterator[ast.stmt]:
-    """Yield the statements that a compound one holds directly, in all of its branches."""
-    for child in ast.iter_child_nodes(node):
-        if isinstance(child, ast.stmt):
-            yield child
-        elif isinstance(child, ast.excepthandler | ast.match_case):
-            yield from inner_statements(child)
-
-
 def top_level_nodes(nodes: Iterable[ast.stmt]) -> Iterator[ast.stmt]:
     """Yield these statements and those in their loops and branches, but not in definitions."""
     for node in nodes:
@@ -193,5 +185,4 @@ def assigned_names(node: ast.stmt) -> Collection[str]:
     if not isinstance(node, ast.Assign | ast.AnnAssign | ast.AugAssign):
         return ()
     targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-    parts = (part for target in targets for part in ast.walk(target))
-    return [p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)]
+    return [name for target in targets for name in target_names(target)]

@@ -14,6 +14,7 @@ from typing import Any
 import yaml
 
 from grader.errors import UserError
+from grader.source.lines import indent_of
 from grader.source.notebook import SavedCell, parse_notebook
 
 
@@ -79,6 +80,11 @@ class Cell:
     def has_solution(self) -> bool:
         return any(role in SOLUTIONS for role in self.roles)
 
+    @property
+    def nbgrader(self) -> dict[str, Any]:
+        """nbgrader's flags and settings for the cell, such as "grade" and "points"."""
+        return self.metadata.get("nbgrader") or {}
+
     def all_as(self, role: Role) -> "Cell":
         """Return the cell with this role for every line that was given, or was a solution."""
         roles = (role if old in (Role.GIVEN, *SOLUTIONS) else old for old in self.roles)
@@ -86,7 +92,7 @@ class Cell:
 
 
 @dataclass(frozen=True)
-class Marked:
+class MarkedFile:
     """A notebook or script. ``settings`` are otter's, from the cells that only configure it."""
 
     cells: list[Cell]
@@ -140,11 +146,7 @@ _OLD_TEST_CELL = re.compile(r"#\s*(?:hidden\s*)?test", re.I)
 _OLD_ANSWER = re.compile(r"^\s*(?:<strong>|\*\*)solution:?(?:</strong>|\*\*)", re.I | re.M)
 
 
-def indent_of(line: str) -> str:
-    return line[: len(line) - len(line.lstrip())]
-
-
-def read_marked(path: Path) -> Marked:
+def read_marked(path: Path) -> MarkedFile:
     suffix = path.suffix.lower()
     if suffix not in (".ipynb", ".py"):
         raise UserError(f"{path} is neither a notebook (.ipynb) nor a script (.py)")
@@ -153,7 +155,7 @@ def read_marked(path: Path) -> Marked:
     try:
         if suffix == ".py":
             text = importlib.util.decode_source(path.read_bytes())
-            return Marked([_cell(path.name, "code", text)])
+            return MarkedFile([_cell(path.name, "code", text)])
         saved = parse_notebook(path.read_text("utf-8-sig"))
     except (ValueError, RecursionError, SyntaxError) as error:
         raise UserError(f"{path} cannot be read: {error}") from None
@@ -166,7 +168,7 @@ def read_marked(path: Path) -> Marked:
     for label, piece in pieces:
         blocks.add(label, piece)
     cells = [_with_students_seed(cell, blocks.settings) for cell in blocks.finished()]
-    return Marked(cells, blocks.settings, saved.metadata)
+    return MarkedFile(cells, blocks.settings, saved.metadata)
 
 
 def _without_fences(cell: SavedCell) -> Iterator[SavedCell]:
@@ -237,29 +239,44 @@ class _Blocks:
 
     def _with_role(self, cell: Cell, text: str) -> Cell:
         """Apply whatever marks the cell as a whole."""
-        inside = [name for name, _, _ in self._open]
-        nbgrader = cell.metadata.get("nbgrader") or {}
-        ignored = self._is_otters and _OTTERS_IGNORED_CELL.match(text)
-        # CoCalc sets `remove` on its "instructor only" cells.
-        if ignored or _IGNORED_CELL.match(text) or nbgrader.get("remove"):
-            return replace(cell, roles=(Role.STAFF,) * len(cell.lines), template={})
-        is_test = _TEST_CELL.match(text) or (self._is_old_otters and _OLD_TEST_CELL.match(text))
-        if "tests" in inside or (cell.kind == "code" and is_test):
-            # Even its ignored lines are part of the test: they are what calls it.
+        if self._is_ignored(cell, text):
+            role = Role.STAFF
+        elif self._is_test(cell, text):
             is_hidden = _HIDDEN_TEST.search(text) or Role.HIDDEN_TEST in cell.roles
             role = Role.HIDDEN_TEST if is_hidden else Role.TEST
-            return replace(cell, roles=(role,) * len(cell.lines), template={})
+        elif solution := self._solution_role(cell, text):
+            return cell.all_as(solution)
+        else:
+            return cell
+        # Even a test's ignored lines are part of it: they are what calls it.
+        return replace(cell, roles=(role,) * len(cell.lines), template={})
+
+    def _is_inside(self, block: str) -> bool:
+        return any(name == block for name, _, _ in self._open)
+
+    def _is_ignored(self, cell: Cell, text: str) -> bool:
+        by_otter = self._is_otters and _OTTERS_IGNORED_CELL.match(text)
+        # CoCalc sets `remove` on its "instructor only" cells.
+        return bool(by_otter or _IGNORED_CELL.match(text) or cell.nbgrader.get("remove"))
+
+    def _is_test(self, cell: Cell, text: str) -> bool:
+        is_marked = _TEST_CELL.match(text) or (self._is_old_otters and _OLD_TEST_CELL.match(text))
+        return self._is_inside("tests") or (cell.kind == "code" and bool(is_marked))
+
+    def _solution_role(self, cell: Cell, text: str) -> Role | None:
+        """The role of a cell that is a solution from end to end."""
         tags = cell.metadata.get("tags", [])
         if cell.kind != "code" and "otter_include" not in tags:
-            if "solution" in inside:
-                return cell.all_as(Role.SILENT if self._has_prompt else Role.SOLUTION)
+            if self._is_inside("solution"):
+                return Role.SILENT if self._has_prompt else Role.SOLUTION
             # In the autograder's copy of a notebook, otter has put a tag in the block's place.
             if "otter_assign_solution_cell" in tags:
-                return cell.all_as(Role.SILENT)
-        is_old_answer = self._is_old_otters and cell.kind != "code" and _OLD_ANSWER.search(text)
-        if is_old_answer or (nbgrader.get("solution") and "BEGIN SOLUTION" not in text):
-            return cell.all_as(Role.SOLUTION)
-        return cell
+                return Role.SILENT
+        if cell.kind != "code" and self._is_old_otters and _OLD_ANSWER.search(text):
+            return Role.SOLUTION
+        if cell.nbgrader.get("solution") and "BEGIN SOLUTION" not in text:
+            return Role.SOLUTION
+        return None
 
     def _edge(self, label: str, side: str, name: str, text: str) -> None:
         if side == "begin":
@@ -306,7 +323,7 @@ def _nbgrader_part(settings: dict[str, Any]) -> Part | None:
     return Part(str(settings.get("grade_id", "")), _points(settings.get("points")), by_hand)
 
 
-def _points(value: Any) -> float | None:
+def _points(value: object) -> float | None:
     if isinstance(value, list) and all(isinstance(item, int | float) for item in value):
         return float(sum(value))
     return float(value) if isinstance(value, int | float) else None

@@ -1,8 +1,8 @@
 """A notebook's own tests as data, and the marks that say where in a submission each one runs."""
 
 import re
-from collections.abc import Iterator
-from typing import Annotated, Any, Literal
+from collections.abc import Iterator, Mapping
+from typing import Annotated, Literal
 
 from msgspec import Meta, Struct
 from msgspec.structs import replace
@@ -62,7 +62,7 @@ def mark(place: str) -> str:
     return f"{_MARK}{place}"
 
 
-def with_marks(code: str, metadata: Any) -> str:
+def with_marks(code: str, metadata: Mapping[str, object]) -> str:
     """Add to a submitted cell the marks that otter and nbgrader keep in its metadata."""
     match metadata:
         case {"nbgrader": {"grade_id": str(place), **flags}}:

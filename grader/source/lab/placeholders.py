@@ -6,20 +6,18 @@ import itertools
 import re
 import textwrap
 from collections.abc import Collection, Iterator
-from typing import Any
 from urllib.parse import unquote
 
 from grader.errors import UserError
+from grader.source.bindings import Definition, inner_statements
 from grader.source.lab.lab import (
-    Definition,
     Lab,
     assigned_names,
-    inner_statements,
     last_line,
     top_level_nodes,
 )
-from grader.source.lab.markers import SOLUTIONS, Cell, Role, indent_of
-from grader.source.lines import python_text
+from grader.source.lab.markers import SOLUTIONS, Cell, Role
+from grader.source.lines import indent_of, python_text
 
 YOUR_CODE = "# YOUR CODE HERE"
 _UNWRITTEN = "raise NotImplementedError"
@@ -45,7 +43,7 @@ def stripped_prose(cell: Cell, placeholder: str) -> str:
     return "\n".join(lines)
 
 
-def shown_pictures(cell: Cell) -> dict[str, Any]:
+def shown_pictures(cell: Cell) -> dict[str, dict[str, object]]:
     """Return a cell's attachments, but for those that only a solution or a mark scheme showed."""
     text = unquote(stripped_prose(cell, ""))
     return {name: each for name, each in cell.attachments.items() if f"attachment:{name}" in text}
@@ -148,28 +146,32 @@ def _for_line(cell: Cell, tree: ast.Module, number: int) -> dict[int, list[str]]
     if not holders or (is_silent and not _NO_PROMPT.search(line)):
         return {}
     node = holders[-1]
-    indent = indent_of(cell.lines[node.lineno - 1])
+    first_line = cell.lines[node.lineno - 1]
     body = next(inner_statements(node), None)
     if body and not isinstance(node, Definition) and body.lineno > node.lineno:
         # The condition of a branch or a loop, whose body stays.
-        header = _HEADER.match(cell.lines[node.lineno - 1])
+        header = _HEADER.match(first_line)
         if is_silent or not header or number >= body.lineno:
             return {}
-        rest: dict[int, list[str]] = {n: [] for n in range(node.lineno + 1, number + 1)}
-        return {node.lineno: [f"{header[0]} ...:  {YOUR_CODE}"], **rest}
-    if is_silent:
-        text = ""
-    elif isinstance(node, Definition):
-        text = _stub(node)
-    elif isinstance(node, ast.Assign | ast.AnnAssign):
-        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
-        text = f"{' = '.join(map(_target, targets))} = ...  {YOUR_CODE}"
-    elif any(isinstance(holder, ast.FunctionDef) for holder in holders):
-        text = f"{_UNWRITTEN}  {YOUR_CODE}"
+        last, text = number, f"{header[0]} ...:  {YOUR_CODE}"
     else:
-        text = f"...  {YOUR_CODE}"
-    replaced: dict[int, list[str]] = {n: [] for n in range(node.lineno, last_line(node) + 1)}
-    return replaced | {node.lineno: textwrap.indent(text, indent).splitlines()}
+        last = last_line(node)
+        text = "" if is_silent else textwrap.indent(_placeholder(holders), indent_of(first_line))
+    emptied: dict[int, list[str]] = {n: [] for n in range(node.lineno, last + 1)}
+    return emptied | {node.lineno: text.splitlines()}
+
+
+def _placeholder(holders: list[ast.stmt]) -> str:
+    """What stands for the innermost of these statements."""
+    node = holders[-1]
+    if isinstance(node, Definition):
+        return _stub(node)
+    if isinstance(node, ast.Assign | ast.AnnAssign):
+        targets = node.targets if isinstance(node, ast.Assign) else [node.target]
+        return f"{' = '.join(map(_target, targets))} = ...  {YOUR_CODE}"
+    if any(isinstance(holder, ast.FunctionDef) for holder in holders):
+        return f"{_UNWRITTEN}  {YOUR_CODE}"
+    return f"...  {YOUR_CODE}"
 
 
 def _holding(node: ast.AST, line: int) -> list[ast.stmt]:

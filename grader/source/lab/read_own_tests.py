@@ -4,7 +4,7 @@ import ast
 import re
 import textwrap
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
@@ -13,7 +13,7 @@ import yaml
 
 from grader.errors import UserError
 from grader.source.lab.lab import Lab
-from grader.source.lab.markers import SOLUTIONS, Cell, Role
+from grader.source.lab.markers import SOLUTIONS, Cell, Part, Role
 from grader.source.lab.own_tests import Form, marks_in
 from grader.source.lines import python_text
 
@@ -44,6 +44,10 @@ class OwnQuestion:
     cases: list[OwnCase] = field(default_factory=list)
     all_or_nothing: bool = False
 
+    def tested_among(self, names: Iterable[str]) -> list[str]:
+        code = "\n".join(case.whole for case in self.cases)
+        return [name for name in names if re.search(rf"(?<![\w.]){name}\b", code)]
+
 
 def read_questions(lab: Lab) -> list[OwnQuestion]:
     """Return the notebook's tests in its order, each with its points."""
@@ -59,12 +63,12 @@ def read_questions(lab: Lab) -> list[OwnQuestion]:
 def locked_cells(lab: Lab) -> dict[str, Cell]:
     """Return nbgrader's read-only code cells, which it restores before it grades."""
     return {
-        str(flags["grade_id"]): cell
+        str(cell.nbgrader["grade_id"]): cell
         for cell in lab.cells
         if cell.kind == "code"
-        and (flags := _nbgrader(cell)).get("locked")
-        and "grade_id" in flags
-        and not any(map(flags.get, ("grade", "solution", "task")))
+        and cell.nbgrader.get("locked")
+        and "grade_id" in cell.nbgrader
+        and not any(map(cell.nbgrader.get, ("grade", "solution", "task")))
     }
 
 
@@ -80,24 +84,32 @@ def grading_seed(lab: Lab) -> tuple[int | None, str]:
 
 def part_names(lab: Lab, questions: list[OwnQuestion]) -> dict[str, str]:
     """Name each place's points after the one name that it tests, or else after the place."""
-    solved: dict[str, set[str]] = {cell.label: set() for cell in lab.cells}
-    for passage in lab.passages:
-        if passage.has(*SOLUTIONS):
-            solved[passage.cell.label].update(passage.statement.binds.keys() & lab.asked_for)
-    homes = Counter(name for names in solved.values() for name in names)
+    solved = _solved_by_cell(lab)
+    cells_solving = Counter(name for names in solved.values() for name in names)
     parts = {}
+    # The names that were solved since the tests before.
     latest: set[str] = set()
     is_tested = False
     for cell in lab.cells:
         if cell.has_solution and cell.kind == "code":
-            latest, is_tested = solved[cell.label] | (set() if is_tested else latest), False
-        for question in (each for each in questions if each.cell is cell):
-            code = "\n".join(case.whole for case in question.cases)
-            tested = [name for name in latest if re.search(rf"(?<![\w.]){name}\b", code)]
-            is_clear = len(tested) == 1 and homes[tested[0]] == 1
-            parts[question.place] = tested[0] if is_clear else _identifier(question.place)
-            is_tested = True
+            latest = solved[cell.label] if is_tested else latest | solved[cell.label]
+            is_tested = False
+        for question in questions:
+            if question.cell is cell:
+                tested = question.tested_among(latest)
+                is_clear = len(tested) == 1 and cells_solving[tested[0]] == 1
+                parts[question.place] = tested[0] if is_clear else _identifier(question.place)
+                is_tested = True
     return parts
+
+
+def _solved_by_cell(lab: Lab) -> dict[str, set[str]]:
+    """By each cell's label, the names that students are asked for and that its solutions bind."""
+    solved: dict[str, set[str]] = {cell.label: set() for cell in lab.cells}
+    for passage in lab.passages:
+        if passage.has(*SOLUTIONS):
+            solved[passage.cell.label].update(passage.statement.binds.keys() & lab.asked_for)
+    return solved
 
 
 def _identifier(place: str) -> str:
@@ -105,13 +117,9 @@ def _identifier(place: str) -> str:
     return name if name.isidentifier() else f"q{name}"
 
 
-def _nbgrader(cell: Cell) -> dict[str, Any]:
-    return dict(cell.metadata.get("nbgrader") or {})
-
-
 def _nbgrader_cells(lab: Lab) -> Iterator[OwnQuestion]:
     for cell in lab.cells:
-        if cell.kind != "code" or not _nbgrader(cell).get("grade"):
+        if cell.kind != "code" or not cell.nbgrader.get("grade"):
             continue
         if cell.part and not cell.part.by_hand:
             whole = "\n".join(cell.lines)
@@ -131,17 +139,19 @@ def _nbgrader_cells(lab: Lab) -> Iterator[OwnQuestion]:
 def _otter_blocks(lab: Lab) -> Iterator[OwnQuestion]:
     tests = lab.settings.get("tests")
     are_functions = isinstance(tests, dict) and tests.get("ok_format") is False
-    cells = [cell for cell in lab.cells if cell.part and not _nbgrader(cell).get("grade")]
-    for name in dict.fromkeys(cell.part.name for cell in cells if cell.part):
-        own = [cell for cell in cells if cell.part and cell.part.name == name]
-        cases = [_otter_cell(cell, are_functions) for cell in own if _is_otter_test(cell)]
-        if cases and own[0].part:
-            last = [cell for cell in own if cell.kind == "code"][-1]
-            yield _question(name, last, cases, own[0].part.settings)
+    blocks: dict[str, tuple[Part, list[Cell]]] = {}
+    for cell in lab.cells:
+        if cell.part and not cell.nbgrader.get("grade"):
+            _, cells = blocks.setdefault(cell.part.name, (cell.part, []))
+            if cell.kind == "code":
+                cells.append(cell)
+    for part, cells in blocks.values():
+        if cases := [_otter_cell(cell, are_functions) for cell in cells if _is_otter_test(cell)]:
+            yield _question(part.name, cells[-1], cases, part.settings)
 
 
 def _is_otter_test(cell: Cell) -> bool:
-    return cell.kind == "code" and set(cell.roles) <= {Role.TEST, Role.HIDDEN_TEST}
+    return set(cell.roles) <= {Role.TEST, Role.HIDDEN_TEST}
 
 
 def _otter_cell(cell: Cell, is_function: bool) -> OwnCase:
