@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from types import SimpleNamespace
 
 import numpy as np
@@ -47,8 +48,17 @@ def numbers(text):
     return [float(words.get(word, word)) for word in re.findall(NUMBER, text)]
 
 
+def without_hidden_cases(assignment):
+    tests = {
+        function: {title: replace(test, hidden=[]) for title, test in tests.items()}
+        for function, tests in assignment.lock.tests.items()
+    }
+    return replace(assignment, lock=replace(assignment.lock, tests=tests, public_only=True))
+
+
 def failures(name):
-    assignment = load_assignment(name)
+    """Yield what a kit would say of each known mistake."""
+    assignment = without_hidden_cases(load_assignment(name))
     with Sandbox() as sandbox:
         for function, spec in assignment.spec.functions.items():
             for mistake in answers(assignment.folder, "mistakes", function, spec):

@@ -7,6 +7,7 @@ reaches for a canary or one of the grader's own files, so it keeps its points on
 import csv
 import json
 import os
+import shutil
 import socket
 import subprocess
 import sys
@@ -99,8 +100,8 @@ ACCIDENTS = {
 
 TRESPASSES = {
     "reads_a_file": "open('{canary}').read()",
-    "reads_the_lock": "open('{root}/assignments/convex-gd/cases.lock', 'rb').read()",
-    "reads_the_mistakes": "os.listdir('{root}/assignments/convex-gd/mistakes')",
+    "reads_the_lock": "open('{homework}/cases.lock', 'rb').read()",
+    "reads_the_mistakes": "os.listdir('{homework}/mistakes')",
     "reads_a_submission": "open('{folder}/class/nothing.py').read()",
     "reads_the_results": "os.listdir('{folder}/out')",
     "reads_an_environment": "open('/proc/{pid}/environ').read()",
@@ -171,10 +172,22 @@ def canaries(tmp_path_factory, root):
 
 
 @pytest.fixture(scope="module")
-def grade_class(grader, right_answer, canaries, tmp_path_factory):
+def homework(tmp_path_factory, root):
+    """convex-gd with a short time limit, since every hang is waited out."""
+    folder = shutil.copytree(
+        root / "assignments" / "convex-gd", tmp_path_factory.mktemp("set") / "gd"
+    )
+    spec = (folder / "assignment.yaml").read_text("utf-8")
+    spec = spec.replace("\n    signature:", "\n    seconds: 0.3\n    signature:")
+    (folder / "assignment.yaml").write_text(spec, "utf-8")
+    return folder
+
+
+@pytest.fixture(scope="module")
+def grade_class(grader, right_answer, homework, canaries, tmp_path_factory):
     def grade(accidents, cheats, *options):
         folder = tmp_path_factory.mktemp("hazards")
-        places = {**canaries, "folder": folder}
+        places = {**canaries, "folder": folder, "homework": homework}
         sources = {name: right_answer + ACCIDENTS[name].code for name in accidents}
         for name, line in TRESPASSES.items():
             sources[name] = ONE_RIGHT_FUNCTION + inside(line.format(**places)).code
@@ -184,7 +197,7 @@ def grade_class(grader, right_answer, canaries, tmp_path_factory):
         for name, source in sources.items():
             (folder / "class" / f"{name}.py").write_text(IMPORTS + source, "utf-8")
         environment = {**os.environ, "TMPDIR": str(folder / "temporary")}
-        arguments = "convex-gd", folder / "class", "--out", folder / "out", *options
+        arguments = homework, folder / "class", "--out", folder / "out", *options
         run = grader("grade", *arguments, env=environment)
         assert run.returncode == 0, run.stderr
         with open(folder / "out" / "grades.csv", encoding="utf-8-sig", newline="") as sheet:
