@@ -136,7 +136,7 @@ class CanvasGradebook(Gradebook):
     def _match_own(self, student: Student) -> list[Match]:
         (match,) = super()._match_own(student)
         # Canvas puts a group's name where that of the one member with this id would be.
-        in_group = any(not _is_squeezed(student, row.name) for row in match.rows)
+        in_group = any(not _is_sent_as(student, row.name) for row in match.rows)
         return [replace(match, in_group=in_group)]
 
     def _matches(self, students: Sequence[Student]) -> Matches:
@@ -168,8 +168,8 @@ def _superseded(match: Match) -> Match:
     return Match(f"{match.author}, since this group handed in again", set(), by_id=True)
 
 
-def _is_squeezed(student: Student, name: str) -> bool:
-    """Whether the download's name is this one. A quiz's has only the ASCII letters, if any."""
+def _is_sent_as(student: Student, name: str) -> bool:
+    """Whether this is the name that Canvas ran together. A quiz keeps only ASCII letters."""
     in_ascii = name.encode("ascii", "ignore").decode()
     if student.sent_as == student.id:
         return True

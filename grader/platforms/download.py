@@ -14,6 +14,7 @@ from grader.platforms.gradebook import Gradebook
 from grader.platforms.people import folder_key, same_student, with_folders
 from grader.platforms.spreadsheet import read_table
 from grader.source.outline import outline_of
+from grader.source.reach import reachable
 from grader.submission import limits
 from grader.submission.files import (
     is_archive,
@@ -58,23 +59,23 @@ def _entries_at(whole: DownloadEntry, file: str) -> list[DownloadEntry]:
     root = _as_folder(node)
     if root.kind != "folder":
         return [taken_out or whole]
-    children = class_children(root)
-    if entries := platform_entries(children):
+    children = _class_children(root)
+    if entries := _platform_entries(children):
         return entries
-    if is_one_students(children, file):
+    if _is_one_students(children, file):
         return [taken_out or whole]
     if entries := _wrapped_class(children, file):
         return entries
     # A class's zip may have numbers in its name too, and would lose all but one student.
     if taken_out and sum(map(_holds_code, children)) <= 1:
         return [taken_out]
-    return plain_entries(root, children)
+    return _plain_entries(root, children)
 
 
 def _taken_from_download(whole: DownloadEntry) -> DownloadEntry | None:
     """Recognise one student's file or folder by the name that a platform gave it."""
     node = whole.uploads[0].node
-    entries = platform_entries([node])
+    entries = _platform_entries([node])
     if len(entries) != 1 or not entries[0].uploads or 0 < entries[0].attempt < _LEAST_FILE_ID:
         return None
     (entry,) = entries
@@ -84,7 +85,7 @@ def _taken_from_download(whole: DownloadEntry) -> DownloadEntry | None:
         upload
         for neighbour in neighbours
         if neighbour.name != node.name and is_code(neighbour.name)
-        for other in platform_entries([neighbour])
+        for other in _platform_entries([neighbour])
         if same_student(other, entry)
         for upload in other.uploads
     ]
@@ -107,19 +108,19 @@ def _wrapped_class(children: list[Node], file: str) -> list[DownloadEntry]:
         try:
             if len(inside) != 1 or (folder := _as_folder(inside[0])).kind != "folder":
                 break
-            children = class_children(folder)
+            children = _class_children(folder)
         except Refusal:
             break
-        if entries := platform_entries(children):
+        if entries := _platform_entries(children):
             return entries
-        if folder is not inside[0] or is_one_students(children, file):
+        if folder is not inside[0] or _is_one_students(children, file):
             break
-        if wraps_a_class(folder, children):
-            return plain_entries(folder, children)
+        if _wraps_a_class(folder, children):
+            return _plain_entries(folder, children)
     return []
 
 
-def platform_entries(children: list[Node]) -> list[DownloadEntry]:
+def _platform_entries(children: list[Node]) -> list[DownloadEntry]:
     """Return the entries of the download that these are the top of, or none.
 
     A file that somebody added by hand becomes an entry of its own.
@@ -129,13 +130,13 @@ def platform_entries(children: list[Node]) -> list[DownloadEntry]:
         # One student's file may happen to bear another platform's kind of name.
         explains_most = len(pieces) >= len(others)
         if pieces and (explains_most or not entries):
-            entries = latest_attempts(pieces) + [plain_entry(node) for node in others]
+            entries = _latest_attempts(pieces) + [plain_entry(node) for node in others]
             if explains_most:
                 break
     return entries
 
 
-def latest_attempts(pieces: list[DownloadEntry]) -> list[DownloadEntry]:
+def _latest_attempts(pieces: list[DownloadEntry]) -> list[DownloadEntry]:
     by_student = defaultdict(list)
     for piece in pieces:
         by_student[piece.sent_as, piece.id, piece.members].append(piece)
@@ -167,7 +168,7 @@ def _feedback_name(pieces: list[DownloadEntry]) -> str:
     return best_name(names)
 
 
-def class_children(folder: Node) -> list[Node]:
+def _class_children(folder: Node) -> list[Node]:
     """What a class's folder holds that could be somebody's work."""
     return [
         child
@@ -176,7 +177,7 @@ def class_children(folder: Node) -> list[Node]:
     ]
 
 
-def plain_entries(folder: Node, children: list[Node]) -> list[DownloadEntry]:
+def _plain_entries(folder: Node, children: list[Node]) -> list[DownloadEntry]:
     # GitHub Classroom clones SLUG-LOGIN into SLUG-submissions.
     slug = folder.name.removesuffix("submissions") if folder.name.endswith("-submissions") else ""
     entries = []
@@ -189,7 +190,7 @@ def plain_entries(folder: Node, children: list[Node]) -> list[DownloadEntry]:
     return entries
 
 
-def is_one_students(children: list[Node], file: str) -> bool:
+def _is_one_students(children: list[Node], file: str) -> bool:
     """Whether this is a kit, or the expected file with no other code than what it imports.
 
     It takes such proof, since a class mistaken for a student would lose everyone else.
@@ -201,10 +202,10 @@ def is_one_students(children: list[Node], file: str) -> bool:
         return True
     if not mains:
         return False
-    imported = {module}
-    for child in mains + files:
-        if child.name.endswith(".py") and child.name[:-3] in imported:
-            imported |= _imported_names(child)
+    scripts = {child.name[:-3]: child for child in files if child.name.endswith(".py")}
+    imported = reachable(
+        [module], lambda name: _imported_names(scripts[name]) if name in scripts else ()
+    )
     return all(
         module_name(child.name) in imported
         or _KIT_PARTS.fullmatch(child.name)
@@ -213,7 +214,7 @@ def is_one_students(children: list[Node], file: str) -> bool:
     )
 
 
-def wraps_a_class(folder: Node, children: list[Node]) -> bool:
+def _wraps_a_class(folder: Node, children: list[Node]) -> bool:
     """Whether a folder that is alone in its parent holds a class, and not its only student."""
     if isinstance(folder, InArchive) or folder.name.lower().endswith("submissions"):
         return len(children) > 1

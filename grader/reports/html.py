@@ -2,15 +2,17 @@
 
 import sys
 import zlib
-from collections.abc import Hashable, Iterator, Sequence
+from base64 import b64encode
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
+from hashlib import sha256
 from importlib.util import cache_from_source
 from pathlib import Path
 from typing import NamedTuple
 
 import jinja2
-from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from jinja2 import Environment, FileSystemLoader, StrictUndefined, select_autoescape
 from jinja2.bccache import Bucket, FileSystemBytecodeCache
 from markupsafe import Markup, escape
 
@@ -48,13 +50,16 @@ class _CompiledTemplates(FileSystemBytecodeCache):
 
 
 class Templates:
-    """The templates, style sheets and scripts of some folders, and then of ``TEMPLATES``."""
+    """The templates, style sheets and scripts of some folders, and then of ``TEMPLATES``.
 
-    def __init__(self, *folders: Path) -> None:
+    ``filters`` are added to those of a grade. Values are escaped as HTML, except in a .md file.
+    """
+
+    def __init__(self, *folders: Path, **filters: Callable[..., object]) -> None:
         self._loader = FileSystemLoader([*folders, TEMPLATES])
-        self.environment = Environment(
+        self._environment = Environment(
             loader=self._loader,
-            autoescape=True,
+            autoescape=select_autoescape(disabled_extensions=["md"], default=True),
             finalize=_shown,
             undefined=StrictUndefined,
             trim_blocks=True,
@@ -63,8 +68,8 @@ class Templates:
             bytecode_cache=_CompiledTemplates(),
         )
         self.asset = cache(self._read)
-        self.environment.globals.update(asset=self.asset)
-        self.environment.filters.update(
+        self._environment.globals.update(asset=self.asset)
+        self._environment.filters.update(
             points=points,
             lay_out=lay_out,
             listing=_listing,
@@ -75,16 +80,21 @@ class Templates:
             why_not_started=why_not_started,
             why_these_points=why_these_points,
         )
+        self._environment.filters.update(filters)
 
     def render(self, name: str, /, **values: object) -> str:
         # Joined in batches, since a large class's page has a great many tiny pieces.
-        stream = self.environment.get_template(name).stream(values)
+        stream = self._environment.get_template(name).stream(values)
         stream.enable_buffering(1000)
         return "".join(stream)
 
+    def script_hash(self, name: str) -> str:
+        """Return the word by which a page's security policy allows one of our scripts."""
+        return f"sha256-{b64encode(sha256(self.asset(name).encode()).digest()).decode()}"
+
     def _read(self, name: str) -> Markup:
         """Return one of our own style sheets or scripts, to be placed inside a page."""
-        return Markup(self._loader.get_source(self.environment, name)[0])
+        return Markup(self._loader.get_source(self._environment, name)[0])
 
 
 def student_report(report: StudentReport) -> str:

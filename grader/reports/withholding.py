@@ -1,8 +1,10 @@
-"""What a student may not read of a function's result while it could help others to hand in."""
+"""What a student may not read of their results while it could help others to hand in."""
 
 from msgspec.structs import replace
 
+from grader.assignment.spec import Spec
 from grader.judge.grade import Credit, Failure, FunctionResult, TestResult
+from grader.reports.report import StudentReport
 
 
 def withheld(function: FunctionResult, headline: str) -> FunctionResult:
@@ -24,3 +26,19 @@ def on_public_cases(function: FunctionResult) -> FunctionResult:
     """Return the result as a kit gives it, in which not even the points rest on a hidden case."""
     tests = [replace(test, hidden=None, hidden_passed=0) for test in function.tests]
     return replace(function, tests=tests, credit=None, behaviour="", fault_traceback="")
+
+
+def without_hidden_cases(report: StudentReport, spec: Spec) -> StudentReport:
+    """Return the report with nothing that tells a hidden case, or a secret variable's value."""
+    grade = report.grade
+    if grade is None:
+        return report
+    if not any(function.secret for function in spec.functions.values()):
+        functions = [withheld(each, "a hidden case failed.") for each in grade.functions]
+        return replace(report, grade=replace(grade, functions=functions))
+    # Any total would tell whether a secret value is right.
+    functions = [on_public_cases(each) for each in grade.functions]
+    grade = replace(grade, functions=functions, public_only=True)
+    return replace(
+        report, grade=grade, score=None, parts={}, overrides=[], adjustments=[], provisional=True
+    )

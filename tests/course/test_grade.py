@@ -36,6 +36,13 @@ def test_a_class_gets_its_sheet_reports_and_index(course, answers, grader):
         assert answers.one.splitlines()[0] in feedback.read("bo.html").decode()
 
 
+def test_a_solution_with_a_chain_of_modules_is_one_student_in_any_order(course, answers):
+    modules = {"z.py": "from b import *\n", "b.py": "from a import *\n", "a.py": answers.one}
+    course.hand_in({"solution.py": "from z import *\n", **modules})
+    course.grade()
+    assert course.scores() == {"class": answers.one_score}
+
+
 def test_the_number_of_jobs_changes_nothing(course, answers):
     course.hand_in({"a.py": answers.one, "b.py": answers.wrong, "c.py": answers.two})
     written = []

@@ -4,7 +4,7 @@ Every call sees the folder as it is now, whatever other threads, servers or runs
 """
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from functools import lru_cache
@@ -15,18 +15,16 @@ from msgspec.structs import replace
 
 from grader.assignment.spec import Question, Spec
 from grader.course.outputs.dossier import Dossier, file_meant
-from grader.course.outputs.groups import Group, failure_groups
+from grader.course.outputs.failure_groups import Group, failure_groups
 from grader.course.outputs.sheets import Notices, kept_gradebook
 from grader.course.outputs.student_row import StudentRow
 from grader.course.outputs.writer import OutputWriter
 from grader.course.record.addressing import address
 from grader.course.record.adjust_sheet import (
-    RULINGS,
     WITHDRAW,
     SheetRow,
     UnlikelyTime,
     check_points,
-    points_keys,
     read_cell,
 )
 from grader.course.record.folder import (
@@ -37,8 +35,9 @@ from grader.course.record.folder import (
     read,
     version_of,
 )
-from grader.course.record.log import Log, editing, read_log, rubric_edit, work_digest
+from grader.course.record.log import Log, editing, read_log
 from grader.course.record.roster import only, shown
+from grader.course.record.rulings import COMMON_COLUMNS, points_keys, rubric_edit, work_digest
 from grader.errors import UserError
 from grader.judge.grade import total
 from grader.judge.score import (
@@ -203,7 +202,7 @@ class Marking:
             work=work,
             student=_in_folder(folder, course.students).folder,
         )
-        with editing(self._results) as log, _refusing():
+        with editing(self._results) as log, _as_user_error():
             spec = log.applied_to(course.spec)
             asked = _question(question, spec)
             if unknown := set(items) - asked.rubric.keys():
@@ -315,7 +314,7 @@ class Marking:
             work=course.cases[function],
             behaviour=behaviour,
         )
-        with _refusing():
+        with _as_user_error():
             check_points(column, decision.number or 0, course.spec)
         with editing(self._results) as log:
             # After the cases change, ``replaces`` is the decision on the group's old behaviour.
@@ -375,7 +374,7 @@ def _enter(log: Log, ruling: Ruling, by: str, replaces: datetime | None) -> Ruli
 
 
 def _read(column: str, text: str, note: str, spec: Spec, *, sure: bool) -> Ruling:
-    with _refusing():
+    with _as_user_error():
         ruling = read_cell(column, text, spec, sure=sure)
     if ruling.is_empty:
         return ruling
@@ -398,18 +397,23 @@ def _check_item(item: str, points: float, asked: Question, marks: Sequence[Rulin
     """Refuse points for an item that would take full marks, or anyone's mark, past the maximum."""
     if not abs(points) <= asked.points:
         raise UserError(f"An item can give or take at most {asked.points:g}.")
-    if item not in asked.rubric:
+    if item not in asked.rubric or points <= asked.rubric[item]:
         return
     rubric = asked.rubric | {item: points}
-    before, after = (total(max(0, each) for each in r.values()) for r in (asked.rubric, rubric))
     sums = [uncapped_points(mark, rubric) for mark in marks if mark.fits(rubric)]
-    # A rubric whose items are alternatives has always added up to more.
-    highest = max([0, *sums, *([after] if before <= asked.points else [])])
-    if highest > asked.points and points > asked.rubric[item]:
+    # A rubric whose items are alternatives has always added up to more than the maximum.
+    if _sum_of_gains(asked.rubric) <= asked.points:
+        sums.append(_sum_of_gains(rubric))
+    highest = max(sums, default=0)
+    if highest > asked.points:
         raise UserError(
             f"A mark would then come to {highest:g}, and the maximum is {asked.points:g}. "
             "Lower another item first."
         )
+
+
+def _sum_of_gains(rubric: Mapping[str, float]) -> float:
+    return total(worth for worth in rubric.values() if worth > 0)
 
 
 @lru_cache(maxsize=10_000)
@@ -419,7 +423,7 @@ def _without_grades(path: Path, version: tuple[int, ...]) -> StoredGrade | None:
 
 
 @contextmanager
-def _refusing() -> Iterator[None]:
+def _as_user_error() -> Iterator[None]:
     """Turn the complaint about a cell into a sentence for the page."""
     try:
         yield
@@ -453,7 +457,7 @@ def _question(name: str, spec: Spec) -> Question:
 
 def _column(name: str, spec: Spec) -> str:
     parts = maxima(spec)
-    if name in RULINGS or name in map(column_of, parts):
+    if name in COMMON_COLUMNS or name in map(column_of, parts):
         return name
     if name in parts:
         return column_of(name)

@@ -6,15 +6,15 @@ from io import BytesIO
 from flask import g, request, send_file
 from werkzeug import Response
 
-from grader.course.marking.groups import losing_points, undecided
+from grader.course.marking.group_views import losing_points, undecided
 from grader.course.marking.marks import Marking
 from grader.course.marking.queues import Claims, Marker, left
-from grader.course.marking.routes import Route, Routes
-from grader.course.outputs.attention import concerns
-from grader.course.outputs.groups import failure_groups
+from grader.course.marking.views import Route, Views
+from grader.course.outputs.concerns import concerns
+from grader.course.outputs.failure_groups import failure_groups
 
 
-class Overview(Routes):
+class Overview(Views):
     """``problems`` is kept up to date by whoever writes the sheets."""
 
     def __init__(

@@ -13,16 +13,15 @@ from flask import Blueprint, Flask, Response, abort, jsonify, request
 from waitress.server import create_server
 from werkzeug.exceptions import HTTPException
 
-from grader.course.marking.groups import GroupRoutes
+from grader.course.marking.group_views import GroupViews
 from grader.course.marking.marks import Conflict, Marking, NeedsConfirming
 from grader.course.marking.overview import Overview
 from grader.course.marking.pdfs import PdfPainter
 from grader.course.marking.publisher import Publisher
-from grader.course.marking.questions import QuestionRoutes
+from grader.course.marking.question_views import QuestionViews
 from grader.course.marking.queues import Claims
-from grader.course.marking.routes import Routes, recognise_marker, version
-from grader.course.marking.students import StudentRoutes
-from grader.course.outputs.rendering import script_hash
+from grader.course.marking.student_views import StudentViews
+from grader.course.marking.views import TEMPLATES, Views, recognise_marker, version
 from grader.course.record.adjust_sheet import value_text
 from grader.errors import UserError
 from grader.judge.score import Ruling
@@ -32,7 +31,7 @@ _LOOPBACK = "127.0.0.1"
 # Requests for PDFs wait for their turn, and must not keep marks waiting too.
 _THREADS = 32
 _LARGEST_REQUEST = 2**20
-_SCRIPTS = ("views", "mark", "keyboard")
+_SCRIPTS = ("views.js", "mark.js", "keyboard.js")
 
 
 def serve(directory: Path, *, port: int, name: str | None) -> None:
@@ -44,9 +43,9 @@ def serve(directory: Path, *, port: int, name: str | None) -> None:
         claims, name = Claims(), name or getpass.getuser()
         parts = [
             Overview(marking, claims, name, publisher.problems),
-            GroupRoutes(marking, claims),
-            QuestionRoutes(marking, claims, painter),
-            StudentRoutes(marking, claims),
+            GroupViews(marking, claims),
+            QuestionViews(marking, claims, painter),
+            StudentViews(marking, claims),
         ]
         try:
             server = create_server(
@@ -73,7 +72,7 @@ def _exit(_signal: int, _frame: FrameType | None) -> None:
     sys.exit(0)
 
 
-def _routes(parts: list[Routes], default_name: str) -> Blueprint:
+def _routes(parts: list[Views], default_name: str) -> Blueprint:
     routes = Blueprint("marking", __name__)
     routes.before_request(lambda: recognise_marker(default_name))
     for each in parts:
@@ -105,7 +104,7 @@ def _application(routes: Blueprint, publisher: Publisher, token: str) -> Flask:
     application = Flask(__name__, static_folder=None)
     # A cookie would also be sent to every other server on this machine. A path is not.
     application.register_blueprint(routes, url_prefix=f"/{token}")
-    scripts = " ".join(f"'{script_hash(f'marking/{name}.js')}'" for name in _SCRIPTS)
+    scripts = " ".join(f"'{TEMPLATES.script_hash(name)}'" for name in _SCRIPTS)
     policy = (
         f"default-src 'none'; script-src {scripts}; style-src 'unsafe-inline'; "
         "img-src data:; connect-src 'self'; form-action 'self'; base-uri 'none'; "

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from grader.course.outputs.dossier import Dossier
 from grader.course.outputs.student_row import GRADER_ERROR, UNMARKED
 from grader.course.record.folder import Inputs, LastScore, digest
+from grader.course.record.rulings import TIME_COLUMNS
 from grader.judge.grade import total
 from grader.platforms.spreadsheet import SheetCell
 from grader.reports.text import points
@@ -15,7 +16,7 @@ CHANGES_HEADER = ["student", "id", "before", "after", "change", "status", "why"]
 def last_score_of(dossier: Dossier) -> LastScore:
     report = dossier.report
     functions = report.grade.functions if report.grade else []
-    by_hand = [r for r in dossier.rulings if r.column not in ("due", "days", "submitted")]
+    by_hand = [r for r in dossier.rulings if r.column not in TIME_COLUMNS]
     marks = [mark.points for mark in report.questions]
     return LastScore(
         report.student,

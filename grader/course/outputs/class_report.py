@@ -5,12 +5,11 @@ from collections.abc import Iterator, Sequence
 from statistics import fmean, median
 from typing import NamedTuple
 
-from grader.assignment.spec import Spec
-from grader.course.outputs.attention import concerns
-from grader.course.outputs.findings import FailedTest
-from grader.course.outputs.groups import Group, failure_groups
-from grader.course.outputs.rendering import script_hash, templates
-from grader.course.outputs.student_row import StudentRow
+from grader.assignment.spec import Spec, Test
+from grader.course.outputs.concerns import concerns
+from grader.course.outputs.failure_groups import Group, failure_groups
+from grader.course.outputs.rendering import templates
+from grader.course.outputs.student_row import FailedTest, StudentRow
 from grader.judge.grade import total
 from grader.judge.score import max_score_of, maxima
 
@@ -84,7 +83,7 @@ def class_report(
         only_public=list(_only_public(spec, rows)),
         alike=_alike(rows),
         namesakes={name for name, n in Counter(row.student for row in rows).items() if n > 1},
-        script_hash=script_hash("class.js"),
+        script_hash=templates().script_hash("class.js"),
     )
 
 
@@ -129,9 +128,13 @@ def _band(score: float, max_score: float) -> int:
     return int(round(10 * score / max_score, 9))
 
 
+def _tests(spec: Spec) -> list[tuple[str, Test]]:
+    """Return each test with its function's name, in the order of ``StudentRow.passed``."""
+    return [(name, test) for name, function in spec.functions.items() for test in function.tests]
+
+
 def _pass_rates(spec: Spec, rows: list[StudentRow]) -> Iterator[PassRate]:
-    tests = [(name, test) for name, function in spec.functions.items() for test in function.tests]
-    for position, (name, test) in enumerate(tests):
+    for position, (name, test) in enumerate(_tests(spec)):
         failed_by = [row for row in rows if not row.passed[position]]
         yield PassRate(name, test.name, test.waive, len(rows) - len(failed_by), failed_by)
 
@@ -142,7 +145,7 @@ def _doubtful_tests(spec: Spec, rows: Sequence[StudentRow]) -> Iterator[Doubtful
     for row in writers:
         for failure in row.findings.failed_tests:
             failed_by[failure].append(row)
-    waived = {(name, t.name) for name, f in spec.functions.items() for t in f.tests if t.waive}
+    waived = {(name, test.name) for name, test in _tests(spec) if test.waive}
     for failure, students in failed_by.items():
         is_most = len(students) >= _FEWEST_TO_DOUBT and 2 * len(students) > len(writers)
         if is_most and (failure.function, failure.test) not in waived:
@@ -175,7 +178,7 @@ def _only_own_tests(
     spec: Spec, rows: Sequence[StudentRow]
 ) -> Iterator[tuple[StudentRow, list[str]]]:
     """Yield who passes all of the notebook's own tests of a function, but not its other tests."""
-    tests = [(name, test) for name, function in spec.functions.items() for test in function.tests]
+    tests = _tests(spec)
     with_own = {name for name, test in tests if test.own}
     for row in filter(lambda row: row.passed, rows):
         failed = [each for each, passed in zip(tests, row.passed, strict=True) if not passed]

@@ -8,10 +8,16 @@ from typing import NamedTuple
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.outputs.findings import findings
-from grader.course.outputs.student_row import GRADER_ERROR, UNMARKED, GroupedAnswer, StudentRow
+from grader.course.outputs.student_row import (
+    GRADER_ERROR,
+    UNMARKED,
+    GroupedAnswer,
+    StudentRow,
+    findings,
+)
 from grader.course.record.folder import Course, StoredAttempt, StoredGrade
-from grader.course.record.log import Log, gives_points, work_digest
+from grader.course.record.log import Log
+from grader.course.record.rulings import gives_points, work_digest
 from grader.judge.grade import FunctionResult, Grade
 from grader.judge.score import Flag, Ruling, Score, Timing, column_of, score_of
 from grader.platforms.people import folder_key

@@ -1,9 +1,7 @@
 """The templates of a class's pages, and each student's report among them."""
 
-from base64 import b64encode
 from collections.abc import Sequence
 from functools import cache
-from hashlib import sha256
 from itertools import groupby
 from pathlib import Path
 
@@ -20,16 +18,10 @@ def student_page(report: StudentReport, *, for_class: bool) -> str:
 
 
 @cache
-def templates() -> Templates:
-    pages = Templates(Path(__file__).with_name("templates"))
-    pages.environment.filters.update(prose=_prose, inline=_inline, by_file=by_file)
-    return pages
-
-
-def script_hash(name: str) -> str:
-    """Return the word by which a page's security policy allows one of our scripts."""
-    digest = sha256(templates().asset(name).encode()).digest()
-    return f"sha256-{b64encode(digest).decode()}"
+def templates(*folders: Path) -> Templates:
+    """Return the templates of these folders and of a class's pages, which can show Markdown."""
+    own = Path(__file__).with_name("templates")
+    return Templates(*folders, own, prose=_prose, inline=_inline, by_file=by_file)
 
 
 # Markdown and maths take a tenth of a second to import, and many assignments have no questions.

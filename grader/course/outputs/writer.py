@@ -5,26 +5,22 @@ All of it follows from the record, so whatever is behind, missing or damaged is 
 
 from collections import defaultdict
 from collections.abc import Sequence
-from functools import cached_property, partial
-from pathlib import Path
-from zipfile import ZIP_DEFLATED, ZipFile
+from functools import cached_property
 
 import msgspec
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.assignment.spec import Spec
-from grader.atomic import replacing, write_atomically
+from grader.atomic import write_atomically
 from grader.course.outputs.class_report import class_report
 from grader.course.outputs.dossier import Dossier
-from grader.course.outputs.feedback import may_reveal, without_hidden_cases
+from grader.course.outputs.feedback import Feedback
 from grader.course.outputs.rendering import student_page
 from grader.course.outputs.sheets import Notices, grades_csv, replace_sheet
 from grader.course.outputs.student_row import StudentRow
 from grader.course.record.adjust_sheet import SheetRow, sheet_bytes
 from grader.course.record.folder import (
     FAULTS,
-    FEEDBACK,
     GRADEBOOK,
     GRADES,
     INDEX,
@@ -38,16 +34,15 @@ from grader.course.record.folder import (
     read,
     write,
 )
-from grader.course.record.log import Log, is_edit_in_force, is_rubric_edit, unused
-from grader.course.record.roster import shown
+from grader.course.record.log import Log, unused
+from grader.course.record.rulings import is_edit_in_force, is_rubric_edit
 from grader.judge.score import max_score_of
-from grader.platforms.canvas import skips_feedback
-from grader.platforms.feedback import feedback_file
 from grader.platforms.gradebook import Gradebook
 from grader.platforms.people import Directory
 from grader.reports.report import StudentReport
 from grader.reports.results_json import results_json
 from grader.reports.text import save_scripts
+from grader.reports.withholding import without_hidden_cases
 from grader.submission.student import Student
 
 
@@ -70,8 +65,8 @@ class OutputWriter:
         self._spec = log.applied_to(course.spec)
         self.course = replace(course, spec=self._spec)
         self._listed_spec = course.spec
-        self._reveals = may_reveal(course, log)
-        self._settings = [course.grader, course.revision, self._reveals]
+        self._feedback = Feedback(results, self.course, log)
+        self._settings = [course.grader, course.revision, self._feedback.shows_hidden_cases]
 
     def dossier(self, student: Student) -> Dossier:
         return Dossier(student, self._results.stored(student), self.course, self._log)
@@ -96,7 +91,7 @@ class OutputWriter:
             report = dossier.with_work(self._results.attempt(student))
             row = dossier.row(report)
             self._write_reports(report, student)
-            name = "" if row.is_fault else self._write_feedback(report, student)
+            name = "" if row.is_fault else self._feedback.write(student, report)
             written = _Written(shows, self._files(student), row, name)
             self._written[student.folder] = written
         return written.row
@@ -110,18 +105,14 @@ class OutputWriter:
         """Write all that covers the whole class, once each student has been refreshed."""
         results, spec = self._results, self._spec
         write(results.memory / WRITTEN, self._written)
-        if gradebook and self.course.gradebook:
-            scores = [(student, row.score) for student, row in rows]
-            overwrite = self.course.gradebook.overwrite
-            filled = gradebook.fill(scores, max_score_of(spec), overwrite=overwrite)
-            notices.news.append(filled.summary)
-            notices.warnings += filled.warnings + replace_sheet(results, GRADEBOOK, filled.content)
-            notices.sent_nothing = filled.sent_nothing
-        elif (results.out / GRADEBOOK).exists():
-            notices.warnings.append(
-                f"{GRADEBOOK} does not hold this run's scores. Give --gradebook to fill it in."
-            )
-        self._zip_feedback(rows, notices)
+        self._write_gradebook(rows, gradebook, notices)
+        feedback_names = {
+            student: self._written[student.folder].feedback_name
+            for student, row in rows
+            # An LMS refuses a file for which it has no submission.
+            if not (row.is_fault or student.sent_nothing)
+        }
+        self._feedback.write_zip(feedback_names, notices)
         notices.warnings += unused(self._log, spec)
         notices.warnings += replace_sheet(results, GRADES, grades_csv((r for _, r in rows), spec))
         if self._log.entries or (results.memory / MARKS).exists():
@@ -135,6 +126,24 @@ class OutputWriter:
             absent=notices.sent_nothing,
         )
         write_atomically(results.out / INDEX, index.encode())
+
+    def _write_gradebook(
+        self,
+        rows: Sequence[tuple[Student, StudentRow]],
+        gradebook: Gradebook | None,
+        notices: Notices,
+    ) -> None:
+        results, choice = self._results, self.course.gradebook
+        if gradebook and choice:
+            scores = [(student, row.score) for student, row in rows]
+            filled = gradebook.fill(scores, max_score_of(self._spec), overwrite=choice.overwrite)
+            notices.news.append(filled.summary)
+            notices.warnings += filled.warnings + replace_sheet(results, GRADEBOOK, filled.content)
+            notices.sent_nothing = filled.sent_nothing
+        elif (results.out / GRADEBOOK).exists():
+            notices.warnings.append(
+                f"{GRADEBOOK} does not hold this run's scores. Give --gradebook to fill it in."
+            )
 
     def marks_sheet(self) -> bytes:
         """Return the latest entry on each subject. Withdrawals too must reach another folder."""
@@ -158,12 +167,9 @@ class OutputWriter:
         inputs = [dossier.report, dossier.student, dossier.stored, dossier.rulings]
         return digest([self._settings, *inputs])
 
-    def _feedback_path(self, student: Student) -> Path:
-        return self._results.memory / "feedback" / student.folder
-
     def _files(self, student: Student) -> str:
         folder = self._results.folder(student)
-        paths = [folder / REPORT, folder / RESULTS, self._feedback_path(student)]
+        paths = [folder / REPORT, folder / RESULTS, self._feedback.path(student)]
         return digest([path.read_bytes() if path.is_file() else None for path in paths])
 
     def _write_reports(self, report: StudentReport, student: Student) -> None:
@@ -179,58 +185,3 @@ class OutputWriter:
             (folder / FAULTS).unlink(missing_ok=True)
         results = msgspec.json.encode(results_json(report, spec))
         write_atomically(folder / RESULTS, msgspec.json.format(results, indent=1))
-
-    def _write_feedback(self, report: StudentReport, student: Student) -> str:
-        """Write the student's part of feedback.zip, and return its name there, if it has one."""
-        shown = report if self._reveals else without_hidden_cases(report, self._spec)
-        file = feedback_file(student, shown, partial(student_page, for_class=False))
-        if file is None:
-            return ""
-        name, content = file
-        write_atomically(self._feedback_path(student), content)
-        return name
-
-    def _zip_feedback(self, rows: Sequence[tuple[Student, StudentRow]], notices: Notices) -> None:
-        if self.course.leaks and not (self._reveals or self.course.reveal):
-            (self._results.out / FEEDBACK).unlink(missing_ok=True)
-            notices.warnings += [f"There is no {FEEDBACK}. {leak}" for leak in self.course.leaks]
-            return
-        left_out, skipped = [], []
-        with (
-            replacing(self._results.out / FEEDBACK) as stream,
-            ZipFile(stream, "w", ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive,
-        ):
-            for student, row in rows:
-                # An LMS refuses a file for which it has no submission.
-                if row.is_fault or student.sent_nothing:
-                    continue
-                if name := self._written[student.folder].feedback_name:
-                    archive.write(self._feedback_path(student), name)
-                    if student.platform == "canvas" and skips_feedback(name):
-                        skipped.append(f"{shown(student)}: {name}")
-                else:
-                    left_out.append(shown(student))
-        if left_out:
-            notices.warnings.append(
-                f"Not in {FEEDBACK}, as the LMS would give the report the name of a file that "
-                f"cannot show it ({len(left_out)}): {'; '.join(left_out)}. "
-                f"Send them their {REPORT} once it may show hidden cases."
-            )
-        if skipped:
-            notices.warnings.append(
-                f"Canvas skips these files of {FEEDBACK}, because of their names "
-                f"({len(skipped)}): {'; '.join(skipped)}. Attach each to a comment yourself."
-            )
-        notices.news += _what_feedback_shows(self._spec, reveals=self._reveals)
-
-
-def _what_feedback_shows(spec: Spec, *, reveals: bool) -> list[str]:
-    if reveals:
-        return [f"{FEEDBACK} shows failed hidden cases."]
-    if spec.visibility == "hidden":
-        return []
-    when = "late work earns nothing, or with" if spec.late else "all work is in, with"
-    return [
-        f"{FEEDBACK} does not show students the hidden cases that they failed. "
-        f"To show them, grade again once {when} --reveal."
-    ]

@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from msgspec.structs import replace
 
 from grader.course.record.adjust_sheet import SheetRow
-from grader.course.record.log import DEADLINE, Subject, gives_points, slot_of, subject_of
+from grader.course.record.rulings import DEADLINE, Subject, gives_points, slot_of, subject_of
 from grader.judge.score import Ruling
 from grader.platforms.people import Directory, id_key, key, with_folders
 from grader.submission.student import Member, Student
@@ -49,7 +49,7 @@ def sent_nothing(
 
 
 def _refuse_summary(row: SheetRow) -> None:
-    """Such a row is not just skipped, since Max or Min may be somebody who sent nothing."""
+    """Refuse a row of totals. It is not just skipped, since Max or Min may be a student."""
     if _SUMMARY.fullmatch(key(row.who)):
         raise row.error(
             f'"{row.who}" looks like a summary of the other rows. '

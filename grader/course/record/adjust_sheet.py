@@ -1,8 +1,8 @@
 """The --adjust sheet: read rulings and marks from one, and write them all as one."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import os
+from collections.abc import Mapping, Sequence
 from datetime import datetime, timedelta, timezone
-from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -10,7 +10,8 @@ from msgspec import Struct
 from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
-from grader.course.record.folder import NEVER, digest, place_of
+from grader.course.record.folder import digest
+from grader.course.record.rulings import COMMON_COLUMNS, NEVER, TIME_COLUMNS
 from grader.errors import UserError
 from grader.judge.grade import total
 from grader.judge.score import Ruling, column_of, in_policy_zone, maxima, rubric_of
@@ -32,7 +33,6 @@ MOST_DAYS = 1000
 MOST_DAYS_AWAY = 180
 
 WHO = ("student", "id")
-RULINGS = ("due", "days", "submitted", "points", "score", "file", "removed")
 # What a sheet of saved marks adds, so that they reach another folder as they were.
 ORIGIN = ("rubric_items", "marked_by", "marked_at", "marked_work", "from_sheet", "ruling_key")
 SYNONYMS = {"name": "student", "deadline": "due", "duedate": "due", "notes": "note"}
@@ -60,22 +60,11 @@ class SheetRow(Struct, frozen=True):
 
 class Sheet(NamedTuple):
     name: str
-    # The digest of its path from the results folder.
+    # A digest of where the file lies, by which a later version of it is recognised.
     place: str
     rows: list[SheetRow]
-    # It was saved from a results folder's log.
+    # It is a marks.csv that the grader wrote, and not a sheet that somebody typed.
     is_saved: bool
-
-
-class GivenSheet(Struct, frozen=True):
-    """A typed sheet as it was last given: its file's name, where copies lay, and what it said."""
-
-    name: str
-    places: list[str] = []
-    rulings: list[Ruling] = []
-
-    def is_file_of(self, sheet: Sheet) -> bool:
-        return sheet.place in self.places if self.places else sheet.name == self.name
 
 
 class UnlikelyTime(ValueError):
@@ -86,7 +75,7 @@ def read_sheet(path: Path, spec: Spec, out: Path) -> Sheet:
     table = read_table(
         path, _is_header, "a sheet of adjustments, with a header such as student,points,due,note"
     )
-    known = [*WHO, *RULINGS, *map(column_of, maxima(spec)), "note", *ORIGIN]
+    known = [*WHO, *COMMON_COLUMNS, *map(column_of, maxima(spec)), "note", *ORIGIN]
     columns = [_column(title, known) for title in table.header]
     _check_columns(table, columns, known)
     name, rows = printable(path.name), []
@@ -97,7 +86,7 @@ def read_sheet(path: Path, spec: Spec, out: Path) -> Sheet:
         except ValueError as error:
             raise table.error(line, str(error)) from None
     rows = [row for row in rows if row.rulings]
-    return Sheet(name, place_of(path, out), rows, is_saved="marked_at" in columns)
+    return Sheet(name, _place_of(path, out), rows, is_saved="marked_at" in columns)
 
 
 def _check_columns(table: Table, columns: Sequence[str], known: Sequence[str]) -> None:
@@ -127,7 +116,7 @@ def read_cell(column: str, text: str, spec: Spec, *, sure: bool = False) -> Ruli
     text = text.strip()
     if text.casefold() == WITHDRAW:
         return Ruling(column)
-    if column in ("due", "days", "submitted"):
+    if column in TIME_COLUMNS:
         return _time(column, " ".join(text.split()), spec, sure=sure)
     if column == "file":
         return Ruling(column, file=text)
@@ -141,25 +130,6 @@ def read_cell(column: str, text: str, spec: Spec, *, sure: bool = False) -> Ruli
     return ruling
 
 
-def points_keys(ruling: Ruling) -> Iterator[str]:
-    """Yield the keys for these points and this reason, which are the same in every folder."""
-    stem = digest([float(ruling.number or 0), ruling.note])[:8]
-    return (f"{stem}-{number}" for number in count(1))
-
-
-def with_keys(rulings: Iterable[Ruling]) -> Iterator[Ruling]:
-    """Give each ``points`` ruling a key that none of the others has for that student."""
-    taken = set()
-    for ruling in rulings:
-        if ruling.column == "points" and not ruling.is_empty:
-            keyed = (replace(ruling, key=key) for key in points_keys(ruling))
-            ruling = next(
-                each for each in keyed if (each.student, each.person, each.key) not in taken
-            )
-            taken.add((ruling.student, ruling.person, ruling.key))
-        yield ruling
-
-
 def check_points(column: str, given: float, spec: Spec) -> None:
     """Raise ValueError unless a score is at least 0, and a part's points are within its own."""
     if not given >= 0:
@@ -171,11 +141,12 @@ def check_points(column: str, given: float, spec: Spec) -> None:
 
 def sheet_bytes(rows: Sequence[SheetRow], spec: Spec) -> bytes:
     """Write a sheet that ``read_sheet`` reads, with a line for each entry and its source."""
-    used = {ruling.column for row in rows for ruling in row.rulings}
-    questions = set(map(column_of, spec.questions))
-    columns = [c for c in (*map(column_of, maxima(spec)), *RULINGS) if c in used or c in questions]
+    wanted = {ruling.column for row in rows for ruling in row.rulings}
+    wanted.update(map(column_of, spec.questions))
+    in_order = [*map(column_of, maxima(spec)), *COMMON_COLUMNS]
+    columns = [column for column in in_order if column in wanted]
     lines = (_line(row, ruling, columns, spec) for row in rows for ruling in row.rulings)
-    return csv_bytes([*WHO, *columns, "note", *ORIGIN], filter(None, lines), _clear)
+    return csv_bytes([*WHO, *columns, "note", *ORIGIN], filter(None, lines), _unmistakable)
 
 
 def _line(row: SheetRow, ruling: Ruling, columns: Sequence[str], spec: Spec) -> list[SheetCell]:
@@ -190,7 +161,7 @@ def _line(row: SheetRow, ruling: Ruling, columns: Sequence[str], spec: Spec) -> 
         *(row.student, row.id),
         *(cell if column == ruling.column else None for column in columns),
         ruling.note,
-        "\n".join(f"{item}: {_clear(worth)}" for item, worth in items.items()),
+        "\n".join(f"{item}: {_unmistakable(worth)}" for item, worth in items.items()),
         *(ruling.by, (ruling.at or NEVER).isoformat(), ruling.work, ruling.sheet),
         ruling_key and _KEY_MARK + ruling_key,
     ]
@@ -216,8 +187,8 @@ def _cell(ruling: Ruling, items: Mapping[str, float]) -> SheetCell:
     return total([ruling.number or 0, *items.values()])
 
 
-def _clear(value: float) -> str:
-    """Write a number that reads only one way, which 2.125 does not."""
+def _unmistakable(value: float) -> str:
+    """Write 2.125 as 2.1250, so that its point cannot be taken for a mark between thousands."""
     text = points(value)
     return text if number(text) is not None else f"{text}0"
 
@@ -228,7 +199,7 @@ def _is_header(row: list[str], _: list[str]) -> bool:
 
 
 def _column(title: str, known: Sequence[str]) -> str:
-    """Return which of the known columns this is, or "". Case decides only where it must."""
+    """Return which of the known columns this is, or "". Case counts only if two are alike."""
     if title.strip() in known:
         return title.strip()
     wanted = SYNONYMS.get(key(title), key(title))
@@ -238,17 +209,7 @@ def _column(title: str, known: Sequence[str]) -> str:
 
 def _row(cells: Mapping[str, str], spec: Spec) -> SheetRow:
     student, identifier = (" ".join(cells.get(column, "").split()) for column in WHO)
-    decided = {
-        column: text
-        for column, text in cells.items()
-        if column and text and column not in (*WHO, "note", *ORIGIN)
-    }
-    if cells.get("note") and not decided:
-        raise ValueError("the row changes nothing.")
-    items = _items(cells.get("rubric_items", ""))
-    if items and not (len(decided) == 1 and decided.keys() <= set(map(column_of, spec.questions))):
-        raise ValueError("a row with rubric_items must mark one question, and nothing else.")
-
+    decided, items = _decided(cells, spec)
     ruling_key = cells.get("ruling_key", "").removeprefix(_KEY_MARK)
     at = _moment(cells.get("marked_at", ""))
     rulings = []
@@ -259,15 +220,30 @@ def _row(cells: Mapping[str, str], spec: Spec) -> SheetRow:
             ruling = _mark(column, text, items, spec)
         else:
             ruling = read_cell(column, text, spec, sure=at is not None)
-        rulings.append(replace(ruling, key=ruling_key) if column == "points" else ruling)
-    origin = {
-        "note": cells.get("note", ""),
-        "by": cells.get("marked_by", ""),
-        "at": at,
-        "work": cells.get("marked_work", ""),
-        "sheet": cells.get("from_sheet", ""),
-    }
-    return SheetRow(student, identifier, [replace(each, **origin) for each in rulings])
+        ruling = replace(
+            ruling,
+            key=ruling_key if column == "points" else "",
+            note=cells.get("note", ""),
+            by=cells.get("marked_by", ""),
+            at=at,
+            work=cells.get("marked_work", ""),
+            sheet=cells.get("from_sheet", ""),
+        )
+        rulings.append(ruling)
+    return SheetRow(student, identifier, rulings)
+
+
+def _decided(cells: Mapping[str, str], spec: Spec) -> tuple[dict[str, str], dict[str, float]]:
+    """Return the cells of a row that decide something, and the points of its rubric items."""
+    others = ("", *WHO, "note", *ORIGIN)
+    decided = {column: text for column, text in cells.items() if text and column not in others}
+    if cells.get("note") and not decided:
+        raise ValueError("the row changes nothing.")
+    items = _items(cells.get("rubric_items", ""))
+    marks_one_question = any(list(decided) == [column_of(name)] for name in spec.questions)
+    if items and not marks_one_question:
+        raise ValueError("a row with rubric_items must mark one question, and nothing else.")
+    return decided, items
 
 
 def _for_many(
@@ -326,3 +302,9 @@ def _time(column: str, text: str, spec: Spec, *, sure: bool) -> Ruling:
             f"the time is over {MOST_DAYS_AWAY} days from the deadline. Check its year."
         )
     return Ruling(column, time=time)
+
+
+def _place_of(path: Path, out: Path) -> str:
+    """Return a digest of where a file lies, which stays if it moves with the results folder."""
+    path, out = path.resolve(), out.resolve()
+    return digest(os.fsencode(os.path.relpath(path, out) if path.drive == out.drive else path))

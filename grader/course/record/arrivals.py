@@ -26,25 +26,29 @@ Age = Literal["newer", "older", "dated earlier"]
 
 
 def age_of(arrival: StoredAttempt, kept: StoredAttempt, replaced: Sequence[StoredAttempt]) -> Age:
-    """Compare other work with that on record, where the platform has not called it older."""
+    """Say whether work that differs from the ``kept`` one is newer, if its platform does not.
+
+    ``replaced`` is the student's work that was on record earlier.
+    """
     if kept.student.is_older_than(arrival.student):
         return "newer"
     is_dated_earlier = 0 < arrival.dated < kept.dated - _SAME_MOMENT_SECONDS
     if any(is_same_work(arrival, each) for each in replaced):
-        # Only work that was changed back in its own place counts a second time.
+        # This is an old download that is given again, unless a file was changed back where it lay.
         return "older" if is_dated_earlier or arrival.source != kept.source else "newer"
     # The instructor has picked a single file, or has deleted some from a doubtful upload.
-    is_picked = arrival.came_alone or _is_thinned(arrival.submission, kept.submission)
+    is_picked = arrival.came_alone or _has_fewer_files(arrival.submission, kept.submission)
     return "dated earlier" if is_dated_earlier and not is_picked else "newer"
 
 
-def _is_thinned(arrival: Submission, kept: Submission) -> bool:
+def _has_fewer_files(arrival: Submission, kept: Submission) -> bool:
+    """Whether this is an upload that could not be graded, with nothing new in it."""
     own = (block for block in arrival.writing.blocks if block.file)
     return kept.status != "graded" and all(block in kept.writing.blocks for block in own)
 
 
 def is_same_work(one: StoredAttempt, other: StoredAttempt) -> bool:
-    """Where the files are kept they decide, since the choice among them can change by itself."""
+    """Compare the files if they were kept, since an edited assignment may choose another one."""
     if one.files and other.files:
         return (one.files, one.submission.writing) == (other.files, other.submission.writing)
     return one.submission == other.submission
@@ -77,19 +81,19 @@ def refuse_namesakes(
 ) -> None:
     """Stop before work that has only a name replaces that of somebody who may be a namesake."""
     students = {student.folder: student for student in recorded}
-    known = [entry for entry in entries if entry.folder in students]
-    missing = [students[folder] for folder in students.keys() - {entry.folder for entry in known}]
-    only_named = [entry for entry in known if _has_only_a_name(entry, students[entry.folder])]
+    known = [(entry, students[entry.folder]) for entry in entries if entry.folder in students]
+    missing = [students[folder] for folder in students.keys() - {entry.folder for entry in entries}]
+    only_named = [(entry, student) for entry, student in known if _has_only_a_name(entry, student)]
     if not only_named:
         return
-    # Mostly known names are the same class, unless each has names of its own and no work is shared.
+    # A download in which most names are known is taken for the same class. It may still be another
+    # section if each has students whom the other lacks, and none of its work has been seen before.
     if len(entries) > 1 and 2 * len(known) > len(entries):
         each_has_its_own = missing and len(known) < len(entries)
-        is_new = (_is_new_work(entry, students[entry.folder], results, asked) for entry in known)
+        is_new = (_is_new_work(entry, student, results, asked) for entry, student in known)
         if not (each_has_its_own and all(is_new)):
             return
-    for entry in only_named:
-        student = students[entry.folder]
+    for entry, student in only_named:
         kept = results.attempt(student)
         if kept is None:
             continue

@@ -10,8 +10,9 @@ from typing import NamedTuple
 
 from msgspec.structs import replace
 
-from grader.course.record.adjust_sheet import WITHDRAW, GivenSheet, Sheet, value_text
-from grader.course.record.log import Log, Subject, addressed, subject_of, who
+from grader.course.record.adjust_sheet import WITHDRAW, Sheet, value_text
+from grader.course.record.log import Log
+from grader.course.record.rulings import GivenSheet, Subject, addressed, subject_of, who
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.platforms.people import Directory, key
@@ -29,6 +30,11 @@ class Comparison(NamedTuple):
     changed: list[tuple[Ruling, Ruling]]
     dropped: list[Ruling]
     added: list[Ruling]
+
+    @property
+    def withdrawn(self) -> list[Ruling]:
+        """What a correction takes back. Changed points would otherwise count beside the new."""
+        return [*self.dropped, *(old for old, _ in self.changed if old.column == "points")]
 
 
 def earlier_sheets(log: Log, students: Sequence[Student]) -> dict[str, GivenSheet]:
@@ -59,12 +65,11 @@ def corrected_by(
         choices = ", ".join(f'"{name}"' for name in [*earlier, WITHDRAW])
         raise UserError(f'--corrects: no sheet "{corrects}" has been given. Choose from {choices}.')
 
-    same_file = [name for name, given in earlier.items() if given.is_file_of(sheet)]
+    same_file = [name for name, given in earlier.items() if _is_same_file(given, sheet)]
     corrected = []
     for name in same_file[-1:] or earlier:
         comparison = compare(earlier[name].rulings, rulings)
-        changed_points = [old for old, _ in comparison.changed if old.column == "points"]
-        at_stake = [r for r in [*comparison.dropped, *changed_points] if still_counts(r, name, log)]
+        at_stake = [old for old in comparison.withdrawn if still_counts(old, name, log)]
         if same_file:
             is_clear = _is_same_sheet_edited(comparison)
         elif _is_related(comparison, has_same_name=earlier[name].name == sheet.name):
@@ -78,19 +83,19 @@ def corrected_by(
 
 
 def compare(before: Sequence[Ruling], after: Sequence[Ruling]) -> Comparison:
-    kept, before, after = _paired(before, after, is_same)
+    kept, before, after = _paired(before, after, _is_same)
     changed, dropped, added = _paired(before, after, _is_changed)
     return Comparison(kept, changed, dropped, added)
 
 
-def is_same(one: Ruling, other: Ruling) -> bool:
+def _is_same(one: Ruling, other: Ruling) -> bool:
     return (one.value, one.note) == (other.value, other.note)
 
 
 def still_counts(ruling: Ruling, sheet: str, log: Log) -> bool:
     """Whether nothing has taken the place of this sheet's ruling."""
     counting = log.counting(ruling)
-    return counting is not None and counting.sheet == sheet and is_same(counting, ruling)
+    return counting is not None and counting.sheet == sheet and _is_same(counting, ruling)
 
 
 def described(ruling: Ruling) -> str:
@@ -127,6 +132,10 @@ def _is_changed(old: Ruling, new: Ruling) -> bool:
     return (old.number < 0) == (new.number < 0) or old.number == -new.number
 
 
+def _is_same_file(given: GivenSheet, sheet: Sheet) -> bool:
+    return sheet.place in given.places if given.places else sheet.name == given.name
+
+
 def _is_same_sheet_edited(comparison: Comparison) -> bool:
     """Whether this is plainly an edit. If most rows are new, the file may have been reused."""
     remaining = len(comparison.kept) + len(comparison.changed)
@@ -134,6 +143,7 @@ def _is_same_sheet_edited(comparison: Comparison) -> bool:
 
 
 def _is_related(comparison: Comparison, *, has_same_name: bool) -> bool:
+    """Whether a sheet in another file has enough of an earlier one to be a version of it."""
     shared = [old for old, _ in [*comparison.kept, *comparison.changed]]
     if any(old.column == "points" for old in shared) or _is_mostly_kept(comparison):
         return True
@@ -143,6 +153,7 @@ def _is_related(comparison: Comparison, *, has_same_name: bool) -> bool:
 
 
 def _is_copy_corrected(comparison: Comparison) -> bool:
+    """Whether a related sheet in another file is plainly a correction."""
     changed_points = [(old, new) for old, new in comparison.changed if old.column == "points"]
     has_same_reasons = all(old.note and old.note == new.note for old, new in changed_points)
     return not comparison.dropped and (has_same_reasons or _is_mostly_kept(comparison))

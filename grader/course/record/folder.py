@@ -9,7 +9,6 @@ import os
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
-from datetime import datetime, timezone
 from pathlib import Path
 from typing import Literal, TypeVar
 
@@ -39,9 +38,6 @@ INDEX, FEEDBACK = "index.html", "feedback.zip"
 # In each student's folder.
 ATTEMPT, STORED, EARLIER = "submission.json", "grade.json", "earlier"
 REPORT, RESULTS, FAULTS = "report.html", "results.json", "faults.txt"
-
-# Stands for the time of a ruling that release 0.1.0 stored without one.
-NEVER = datetime.min.replace(tzinfo=timezone.utc)
 
 
 class GradebookChoice(Struct, frozen=True):
@@ -159,7 +155,7 @@ class _Versioned(Struct):
 
 @dataclass(frozen=True)
 class ResultsFolder:
-    """The folder that --out names. A "twin" is a file that is kept twice."""
+    """The folder that --out names. A "twin" is a file that is kept twice, against damage."""
 
     out: Path
 
@@ -216,7 +212,7 @@ class ResultsFolder:
             yield
 
     def read_twin(self, name: str, shape: type[Content], newest: int = FORMAT) -> Content | None:
-        """Read a file that is kept twice, and mend either from the other. Hold ``lock``."""
+        """Read a file that is kept twice, and mend a damaged copy. The caller holds ``lock``."""
         paths = self._twins(name)
         contents = [path.read_bytes() if path.exists() else None for path in paths]
         for content in filter(None, contents):
@@ -282,12 +278,6 @@ def answer_digests(
         name: digest([[(block.kind, block.text) for block in blocks], documents])
         for name, blocks in seen.items()
     }
-
-
-def place_of(path: Path, out: Path) -> str:
-    """Return a digest of where a file lies, which stays if it moves with the results folder."""
-    path, out = path.resolve(), out.resolve()
-    return digest(os.fsencode(os.path.relpath(path, out) if path.drive == out.drive else path))
 
 
 def _decode(content: bytes, shape: type[Content]) -> Content | None:

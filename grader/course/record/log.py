@@ -7,7 +7,7 @@ by putting their entries together.
 
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from datetime import datetime, timedelta, timezone
+from datetime import timedelta
 from functools import lru_cache
 
 from msgspec import Struct
@@ -15,26 +15,27 @@ from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
 from grader.course.record import upgrade
-from grader.course.record.adjust_sheet import RULINGS, GivenSheet
-from grader.course.record.folder import (
-    LOG,
-    MARKS,
+from grader.course.record.folder import LOG, MARKS, Damaged, ResultsFolder, StoredGrade, version_of
+from grader.course.record.rulings import (
+    COMMON_COLUMNS,
     NEVER,
-    Damaged,
-    ResultsFolder,
-    StoredGrade,
-    version_of,
+    GivenSheet,
+    Subject,
+    addressed,
+    is_edit_in_force,
+    is_rubric_edit,
+    made_at,
+    now,
+    subject_of,
+    who,
+    work_digest,
 )
 from grader.errors import UserError
-from grader.judge.score import Ruling, column_of, maxima, rubric_of
-from grader.platforms.people import Directory, id_key, key
+from grader.judge.score import Ruling, column_of, maxima
+from grader.platforms.people import Directory
 from grader.submission.student import Student
 
 LOG_FORMAT = 2
-DEADLINE = "deadline"
-
-# What an entry is about: whom, which column, and a key if they can have several under it.
-Subject = tuple[str, str, str]
 
 
 class _File(Struct):
@@ -46,7 +47,10 @@ class _File(Struct):
 
 
 class Log:
-    """``given`` has each sheet as it was last given, by the name that its entries bear."""
+    """Every ruling ever made, and which of them count.
+
+    ``given`` has each sheet as it was last given, by the name that its entries bear.
+    """
 
     def __init__(self, entries: Iterable[Ruling], given: dict[str, GivenSheet]) -> None:
         self.entries: list[Ruling] = []
@@ -87,6 +91,7 @@ class Log:
         return [entry for folder in self._latest for entry in self._latest_entries_for(folder)]
 
     def standing(self) -> list[Ruling]:
+        """Return the rulings that count."""
         return list(filter(_counts, self.latest_entries()))
 
     def of(self, student: Student) -> list[Ruling]:
@@ -108,7 +113,7 @@ class Log:
                     self.append(ruling)
 
     def tie(self, student: Student, stored: StoredGrade | None, spec: Spec) -> None:
-        """Complete the entries that were made before the work that they are about was read."""
+        """Note which work a sheet's rulings are about, which is known only once it is graded."""
         for position in self._latest.get(student.folder, {}).values():
             entry = self.entries[position]
             if not (entry.work or entry.is_empty):
@@ -175,76 +180,9 @@ def _read(results: ResultsFolder) -> Log:
     return Log(file.entries, file.given)
 
 
-def subject_of(ruling: Ruling) -> Subject:
-    if ruling.student:
-        return ruling.student, slot_of(ruling), ruling.key
-    if ruling.person:
-        name, identifier = ruling.person
-        return f"/{id_key(identifier) or key(name)}", slot_of(ruling), ruling.key
-    return "", ruling.column, ruling.behaviour or ruling.items[0]
-
-
-def slot_of(ruling: Ruling) -> str:
-    """Return what a ruling decides, in a message's words."""
-    names = {"due": DEADLINE, "days": DEADLINE, "submitted": "submission time"}
-    return names.get(ruling.column, ruling.column)
-
-
-def who(ruling: Ruling) -> str:
-    if ruling.student or ruling.person:
-        return ruling.student or " ".join(ruling.person or ()).strip()
-    return "a group" if ruling.behaviour else "the rubric"
-
-
-def addressed(ruling: Ruling, directory: Directory[Student]) -> Ruling:
-    """Give a ruling that names a person their folder, if they are beyond doubt in the class."""
-    found = directory.find(*ruling.person) if ruling.person and not ruling.student else []
-    return replace(ruling, student=found[0].folder) if len(found) == 1 else ruling
-
-
-def made_at(ruling: Ruling) -> datetime:
-    return ruling.at or NEVER
-
-
-def now() -> datetime:
-    return datetime.now(timezone.utc)
-
-
-def work_digest(column: str, stored: StoredGrade | None, spec: Spec) -> str:
-    """Return the digest of the work, if any, that a student's ruling under this column is about."""
-    if column in ("due", "days", "points"):
-        return ""
-    if stored is None:
-        return "nothing"
-    for name, answer in stored.answers.items():
-        if column == column_of(name):
-            return answer
-    if column in map(column_of, spec.functions):
-        return stored.inputs.submission
-    return stored.work
-
-
-def gives_points(ruling: Ruling) -> bool:
-    """Whether this is a score or a part's points, which somebody who sent nothing can have."""
-    return not ruling.is_empty and (ruling.column == "score" or ruling.column not in RULINGS)
-
-
-def is_rubric_edit(ruling: Ruling) -> bool:
-    return not (ruling.student or ruling.person or ruling.behaviour)
-
-
-def rubric_edit(edit: Ruling, spec: Spec) -> Ruling:
-    """Tie an edit to the points that its item has in the YAML. A change there ends the edit."""
-    return replace(edit, work=str(rubric_of(edit.column, spec).get(edit.items[0], "")))
-
-
-def is_edit_in_force(ruling: Ruling, spec: Spec) -> bool:
-    return is_rubric_edit(ruling) and rubric_edit(ruling, spec) == ruling
-
-
 def unused(log: Log, spec: Spec) -> Iterator[str]:
     """Name the rulings that change no score."""
-    columns = {*RULINGS, *map(column_of, maxima(spec))}
+    columns = {*COMMON_COLUMNS, *map(column_of, maxima(spec))}
     for ruling in log.standing():
         if ruling.column not in columns and not is_rubric_edit(ruling):
             yield (

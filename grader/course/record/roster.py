@@ -1,6 +1,6 @@
 """Who is in the class: the students of earlier runs, joined by those of a download."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 from msgspec.structs import replace
 
@@ -17,27 +17,26 @@ def join(
     ``absent`` are those in the gradebook who are not on record, and may be somebody's namesakes.
     """
     directory, others = Directory(recorded), Directory(absent)
-    lookalikes = [_lookalikes(entry, directory) for entry in entries]
+    # By position: the entries that have no folder yet, each with the students who may have sent it.
+    unplaced = {position: _lookalikes(entry, directory) for position, entry in enumerate(entries)}
     folders: dict[int, str] = {}
     taken: set[str] = set()
     # The surest evidence goes first, so that a namesake cannot take somebody's place.
-    tests: list[Callable[[Student, Student], bool]] = [_in_same_folder, same_student, _elsewhere]
-    for is_same in tests:
-        for position, entry in enumerate(entries):
-            if position in folders:
-                continue
-            found = [s for s in lookalikes[position] if s.folder not in taken and is_same(s, entry)]
+    for is_same in (_in_same_folder, same_student, _sent_another_way):
+        for position, lookalikes in list(unplaced.items()):
+            entry = entries[position]
+            found = [s for s in lookalikes if s.folder not in taken and is_same(s, entry)]
             if not found:
                 continue
-            is_by_name = is_same is _elsewhere
-            namesakes = others.find(entry.sent_as) if is_by_name and not entry.listed_as else []
-            _refuse_several(entry, [*found, *namesakes])
+            if is_same is _sent_another_way and not entry.listed_as:
+                found += others.find(entry.sent_as)
+            _refuse_several(entry, found)
             (student,) = found
-            if is_by_name:
-                unplaced = (n for n in range(len(entries)) if n not in folders)
-                _refuse_rivals(student, [entries[n] for n in unplaced if student in lookalikes[n]])
+            if is_same is _sent_another_way:
+                _refuse_rivals(student, [entries[n] for n in unplaced if student in unplaced[n]])
             folders[position] = student.folder
             taken.add(student.folder)
+            del unplaced[position]
     return _in_folders(entries, folders, recorded)
 
 
@@ -105,6 +104,7 @@ def sender(recorded: Student, entry: DownloadEntry) -> Student:
 
 
 def shown(student: Student) -> str:
+    """Return a student's name and id for a message."""
     return label(student.name, student.id)
 
 
@@ -122,7 +122,7 @@ def _refuse_several(entry: DownloadEntry, senders: Sequence[Student]) -> None:
 
 def _refuse_rivals(recorded: Student, entries: Sequence[DownloadEntry]) -> None:
     """Work that came by e-mail is not handed to the first of two namesakes in a download."""
-    if len(rivals := [entry for entry in entries if _elsewhere(recorded, entry)]) > 1:
+    if len(rivals := [entry for entry in entries if _sent_another_way(recorded, entry)]) > 1:
         raise UserError(
             f'The work on record for "{recorded.name}" could be from '
             f"{' or '.join(label(each.sent_as, each.id) for each in rivals)}. First grade that "
@@ -141,7 +141,7 @@ def _in_same_folder(recorded: Student, entry: Student) -> bool:
     return recorded.folder == entry.folder and same_student(recorded, entry)
 
 
-def _elsewhere(recorded: Student, entry: Student) -> bool:
+def _sent_another_way(recorded: Student, entry: Student) -> bool:
     """Whether a student has handed in another way, such as by e-mail after an upload."""
     if recorded.listed_as and recorded.listed_as.id and entry.listed_as:
         return recorded.listed_as.id == entry.listed_as.id

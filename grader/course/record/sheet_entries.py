@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from grader.assignment.spec import Spec
 from grader.course.record.addressing import address, sent_nothing
-from grader.course.record.adjust_sheet import WITHDRAW, GivenSheet, Sheet, points_keys, with_keys
+from grader.course.record.adjust_sheet import WITHDRAW, Sheet
 from grader.course.record.corrections import (
     compare,
     corrected_by,
@@ -15,7 +15,18 @@ from grader.course.record.corrections import (
     earlier_sheets,
     still_counts,
 )
-from grader.course.record.log import Log, is_rubric_edit, made_at, now, rubric_edit, subject_of, who
+from grader.course.record.log import Log
+from grader.course.record.rulings import (
+    GivenSheet,
+    is_rubric_edit,
+    made_at,
+    now,
+    points_keys,
+    rubric_edit,
+    subject_of,
+    who,
+    with_keys,
+)
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.submission.student import Student
@@ -42,9 +53,9 @@ def add_sheet(
     saved, typed = [r for r in rulings if r.at], [r for r in rulings if not r.at]
 
     before = log.standing()
-    overtaken = list(_join(log, saved))
+    overtaken = list(_add_saved(log, saved))
     if typed or not sheet.is_saved:
-        overtaken += _enter(log, sheet, typed, students, corrects)
+        overtaken += _add_typed(log, sheet, typed, students, corrects)
 
     warnings = [
         f"{sheet.name}: kept the later {_with_source(later)}. "
@@ -57,13 +68,14 @@ def add_sheet(
             f"Added to the class by {sheet.name}, though they sent nothing ({len(newcomers)}): "
             f"{names}. If that is a slip, mend the sheet and give it again."
         )
-    if lost := [old for old in before if (log.latest(old) or old).value != old.value]:
+    lost = [old for old in before if (log.latest(old) or old).value != old.value]
+    if lost:
         listed = "; ".join(map(_with_source, lost))
         warnings.append(f"{sheet.name} withdraws or replaces ({len(lost)}): {listed}.")
     return newcomers, warnings
 
 
-def _join(log: Log, saved: Sequence[Ruling]) -> Iterator[Ruling]:
+def _add_saved(log: Log, saved: Sequence[Ruling]) -> Iterator[Ruling]:
     """Add the entries that were saved from a log. Yield each later one that says otherwise."""
     known = {(subject_of(each), each.at, each.value, each.note) for each in log.entries}
     keyless = [each for each in saved if each.column == "points" and not each.key]
@@ -86,20 +98,19 @@ def _from_before_keys(entry: Ruling, log: Log) -> Ruling | None:
     return None if any(made_at(each) > made_at(entry) for each in own) else entry
 
 
-def _enter(
+def _add_typed(
     log: Log,
     sheet: Sheet,
     rulings: Sequence[Ruling],
     students: Sequence[Student],
     corrects: str | None,
 ) -> list[Ruling]:
-    """Add what a typed sheet says for the first time. Return the later rulings that it leaves."""
+    """Add a typed sheet's new rows. Return the later rulings that its old rows do not undo."""
     earlier = earlier_sheets(log, students)
     corrected = corrected_by(sheet, rulings, earlier, log, corrects)
     name = corrected[0] if corrected else _unused_name(sheet.name, earlier)
     comparison = compare([old for each in corrected for old in earlier[each].rulings], rulings)
-    gone = [*comparison.dropped, *(old for old, _ in comparison.changed if old.column == "points")]
-    for old in gone:
+    for old in comparison.withdrawn:
         if any(still_counts(old, each, log) for each in corrected):
             log.add(_withdrawal(old, name))
 
@@ -112,7 +123,7 @@ def _enter(
         given.append(_add_row(replace(ruling, sheet=name, at=now()), given, log))
 
     places = [sheet.place]
-    if corrected and not new and not gone:
+    if corrected and not new and not comparison.withdrawn:
         places = list(dict.fromkeys([*earlier[name].places, *places]))
     log.given[name] = GivenSheet(sheet.name, places, given)
     return overtaken
@@ -140,7 +151,11 @@ def _withdraws_points(row: Ruling) -> bool:
 
 
 def _keyed(ruling: Ruling, given: Sequence[Ruling], log: Log) -> Ruling:
-    """The same points for the same reason are one ruling, unless one sheet has them twice."""
+    """Give points their key.
+
+    The same points for the same reason get the same key, and so count once however many sheets
+    have them. They count twice if one sheet has them twice, or if they have no reason.
+    """
     if ruling.column != "points":
         return ruling
     taken = {each.key for each in given if each.student == ruling.student}

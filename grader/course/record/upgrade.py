@@ -14,7 +14,6 @@ from zipfile import BadZipFile, ZipFile
 from msgspec import Struct
 from msgspec.structs import replace
 
-from grader.course.record.adjust_sheet import GivenSheet, with_keys
 from grader.course.record.folder import (
     EARLIER,
     LOG,
@@ -26,6 +25,7 @@ from grader.course.record.folder import (
     read,
     write,
 )
+from grader.course.record.rulings import GivenSheet, with_keys
 from grader.errors import UserError
 from grader.judge.score import Ruling
 from grader.platforms.spreadsheet import unguarded

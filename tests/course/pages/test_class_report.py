@@ -7,10 +7,9 @@ import pytest
 
 from grader.assignment.assignment import load_assignment
 from grader.assignment.spec import Spec
-from grader.course.outputs.attention import concerns
 from grader.course.outputs.class_report import class_report
-from grader.course.outputs.findings import FailedTest, StudentFindings
-from grader.course.outputs.student_row import GroupedAnswer, StudentRow
+from grader.course.outputs.concerns import concerns
+from grader.course.outputs.student_row import FailedTest, GroupedAnswer, StudentFindings, StudentRow
 from grader.judge.score import Flag, FlagKind
 from grader.submission.limits import Status
 

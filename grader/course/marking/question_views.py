@@ -15,10 +15,10 @@ from werkzeug import Response
 from grader.course.marking.marks import Marking, QueuedAnswer
 from grader.course.marking.pdfs import PdfPainter
 from grader.course.marking.queues import Claims, alias, following, in_order, left
-from grader.course.marking.routes import (
+from grader.course.marking.views import (
     GONE,
     Route,
-    Routes,
+    Views,
     render,
     typed_comment,
     typed_points,
@@ -42,7 +42,7 @@ class _Earlier(NamedTuple):
     has_pdfs: bool
 
 
-class QuestionRoutes(Routes):
+class QuestionViews(Views):
     def __init__(self, marking: Marking, claims: Claims, painter: PdfPainter) -> None:
         super().__init__(marking, claims)
         self._painter = painter

@@ -10,9 +10,9 @@ from werkzeug import Response
 
 from grader.assignment.spec import Spec
 from grader.course.marking.queues import following
-from grader.course.marking.routes import (
+from grader.course.marking.views import (
     Route,
-    Routes,
+    Views,
     render,
     typed_comment,
     typed_points,
@@ -20,7 +20,7 @@ from grader.course.marking.routes import (
     version_seen,
     without_name,
 )
-from grader.course.outputs.groups import Group
+from grader.course.outputs.failure_groups import Group
 from grader.course.outputs.student_row import StudentRow
 from grader.judge.grade import FunctionResult, TestResult
 from grader.judge.score import maxima
@@ -30,7 +30,7 @@ from grader.reports.text import points
 _QUEUE = ""
 
 
-class GroupRoutes(Routes):
+class GroupViews(Views):
     def routes(self) -> list[Route]:
         return [
             Route("GET", "/groups/", self.groups),

@@ -4,6 +4,7 @@ import re
 import secrets
 from collections.abc import Sequence
 from datetime import datetime, timedelta
+from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
@@ -17,6 +18,7 @@ from grader.errors import UserError
 from grader.judge.score import Ruling, column_of
 from grader.platforms.spreadsheet import required_number
 
+TEMPLATES = templates(Path(__file__).with_name("templates"))
 GONE = "This student is not in the class now."
 # A shorter id or name could as well be part of a proof.
 _SHORTEST_HIDDEN = 5
@@ -29,7 +31,7 @@ class Route(NamedTuple):
     view: RouteCallable
 
 
-class Routes:
+class Views:
     """Some of the addresses of the marking page, and what each shows or changes."""
 
     def __init__(self, marking: Marking, claims: Claims) -> None:
@@ -46,7 +48,7 @@ class Routes:
 
 def render(name: str, /, **values: object) -> str:
     helpers = {"url_for": url_for, "alias": alias, "column_of": column_of, "version": version}
-    return templates().render(f"marking/{name}", marker=g.marker, **helpers, **values)
+    return TEMPLATES.render(name, marker=g.marker, **helpers, **values)
 
 
 def recognise_marker(default_name: str) -> None:

@@ -3,17 +3,18 @@
 from flask import abort, g, request
 
 from grader.course.marking.queues import alias
-from grader.course.marking.routes import GONE, Route, Routes, version_seen
-from grader.course.outputs.attention import concerns
+from grader.course.marking.views import GONE, Route, Views, version_seen
+from grader.course.outputs.concerns import concerns
 from grader.course.outputs.student_row import StudentRow
 from grader.course.record.adjust_sheet import value_text
+from grader.course.record.rulings import TIME_COLUMNS
 from grader.errors import UserError
 from grader.judge.score import column_of, maxima
 
-_NEED_NO_REASON = ("due", "days", "submitted", "file")
+_NEED_NO_REASON = (*TIME_COLUMNS, "file")
 
 
-class StudentRoutes(Routes):
+class StudentViews(Views):
     def routes(self) -> list[Route]:
         return [
             Route("GET", "/students/<student>", self.student),
@@ -26,7 +27,7 @@ class StudentRoutes(Routes):
     def student(self, student: str) -> str:
         row, spec = self._row(student), self._marking.spec
         marks = set(map(column_of, spec.questions))
-        columns = ["score", "due", "days", "submitted", "file", *map(column_of, spec.functions)]
+        columns = ["score", *TIME_COLUMNS, "file", *map(column_of, spec.functions)]
         return self._page(
             "decisions.html",
             row=row,
