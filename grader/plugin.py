@@ -1,5 +1,6 @@
 """The pytest plugin. Every pytest run loads it, so it imports nothing until it has work."""
 
+import gc
 import re
 from collections.abc import Sequence
 from pathlib import Path
@@ -43,8 +44,15 @@ def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Col
         rb"(?m)^\W*grader\W*:\W*\d", file_path.read_bytes().replace(b"\0", b"")
     ):
         return None
+    # Importing makes many objects and no garbage. Frozen, they are not searched for any, neither
+    # now nor in the several collections with which pytest ends.
+    was_collecting = gc.isenabled()
+    gc.disable()
     from grader.student.pytest_items import AssignmentFile
 
+    gc.freeze()
+    if was_collecting:
+        gc.enable()
     return AssignmentFile.from_parent(parent, path=file_path, confine=_confinement)
 
 

@@ -7,7 +7,6 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -58,27 +57,34 @@ class Assignment:
         if self.lock.sealed_revision:
             return self.lock.sealed_revision
         spec = msgspec.to_builtins(msgspec.structs.replace(self.spec, late=None, allow_in_kit=[]))
-        code = [file_digest(path) for _, path in sorted(self.judging_files().items())]
-        return digest([spec, self.lock.checksum, code])[:8]
+        return digest([spec, self.lock.checksum, self._code_digests()])[:8]
 
     def function_revision(self, name: str) -> str:
         """Changes with anything that can change this function's results, and with no other's."""
         if name not in self._function_revisions:
-            spec, function = self.spec, self.spec.functions[name]
-            rules = [msgspec.to_builtins(function), spec.file, spec.packages, list(spec.functions)]
-            rules += [slips] if (slips := spec.slips_of(function)) else []
-            # Own tests share one namespace, so each may bear on any other.
-            rules += [msgspec.to_builtins(spec.own_tests)] if spec.own_tests else []
+            function = self.spec.functions[name]
             cases = [
-                [_locked(case, function) for case in part]
+                [_locked(case, function) for case in self.cases(name, test, hidden=hidden)]
                 for test in function.tests
-                for part in (self.cases(name, test, hidden=h) for h in (False, True))
+                for hidden in (False, True)
             ]
-            locked = self.lock.tests.get(name, {})
-            rules += [title for title, test in locked.items() if test.reference_asks]
-            code = [file_digest(path) for _, path in sorted(self.judging_files([name]).items())]
-            self._function_revisions[name] = digest([rules, cases, code, self._files_digest])
+            parts = [self._rules(name), cases, self._code_digests([name]), self._files_digest]
+            self._function_revisions[name] = digest(parts)
         return self._function_revisions[name]
+
+    def _rules(self, name: str) -> list[object]:
+        spec, function = self.spec, self.spec.functions[name]
+        rules = [msgspec.to_builtins(function), spec.file, spec.packages, list(spec.functions)]
+        if slips := spec.slips_of(function):
+            rules.append(slips)
+        if spec.own_tests:
+            # They share one namespace, so each may bear on any other.
+            rules.append(msgspec.to_builtins(spec.own_tests))
+        locked = self.lock.tests.get(name, {})
+        return rules + [title for title, test in locked.items() if test.reference_asks]
+
+    def _code_digests(self, names: Iterable[str] | None = None) -> list[str]:
+        return [file_digest(path) for _, path in sorted(self.judging_files(names).items())]
 
     @cached_property
     def _function_revisions(self) -> dict[str, str]:
@@ -114,7 +120,7 @@ class Assignment:
         return files
 
 
-def _locked(case: Case, function: Function) -> Any:
+def _locked(case: Case, function: Function) -> list[object]:
     """A case keeps its id when a mended reference or mistake changes what goes with it."""
     facts = [case.values.get(name) for name in function.facts]
     return [case.id, encode(case.expected, {}), encode(facts, {}), *case.mistakes.items()]

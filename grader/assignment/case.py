@@ -10,6 +10,7 @@ from types import FunctionType
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.assignment.foreign import Foreign, plain
 from grader.assignment.nested import Labelled
@@ -23,7 +24,7 @@ STORED_APART = 10_000
 _DTYPES = {"f": "<f8", "i": "<i8", "u": "<i8", "b": "|b1", "c": "<c16"}
 
 # By digest: an array's bytes in Base64, or a large array itself.
-Pool = dict[str, Any]
+Pool = dict[str, str | NDArray[np.generic]]
 
 
 @dataclass(frozen=True, eq=False)
@@ -56,19 +57,21 @@ class Case:
         """How much there is to read. Cases run smallest first."""
         pool: Pool = {}
         text = json.dumps([encode(self.values, pool), encode(self.expected, pool)])
-        return len(text) + sum(getattr(each, "nbytes", None) or len(each) for each in pool.values())
+        return len(text) + sum(
+            len(each) if isinstance(each, str) else each.nbytes for each in pool.values()
+        )
 
 
-def digest(data: Any) -> str:
+def digest(data: object) -> str:
     return hashlib.sha256(json.dumps(data, default=str).encode()).hexdigest()[:16]
 
 
-def array_key(array: Any) -> str:
+def array_key(array: NDArray[np.generic]) -> str:
     content = hashlib.sha256(np.ascontiguousarray(array).data).hexdigest()
     return digest([array.dtype.str, array.shape, content])
 
 
-def make_case(values: dict[str, Any], expected: Any = None) -> Case:
+def make_case(values: dict[str, Any], expected: object = None) -> Case:
     """Build a case from values as they will be once stored and read back."""
     pool: Pool = {}
     stored = encode(values, pool)
@@ -78,7 +81,8 @@ def make_case(values: dict[str, Any], expected: Any = None) -> Case:
     )
 
 
-def encode(value: Any, pool: Pool) -> Any:
+def encode(value: object, pool: Pool) -> Any:
+    """Return the value as JSON's plain data. Its long arrays go into the ``pool``."""
     if isinstance(value, np.generic) or (isinstance(value, np.ndarray) and value.ndim == 0):
         value = value.item()
     if value is None or isinstance(value, bool | int | float | str):
@@ -94,17 +98,7 @@ def encode(value: Any, pool: Pool) -> Any:
     if isinstance(value, dict):
         return {"dict": [encode(list(pair), pool) for pair in value.items()]}
     if isinstance(value, np.ndarray) and value.dtype.kind in _DTYPES:
-        # A case's own arrays are read-only, and so can be shared.
-        array = value.astype(_DTYPES[value.dtype.kind], order="C", copy=value.flags.writeable)
-        head = {"array": array.dtype.str, "shape": list(array.shape)}
-        if array.size <= _INLINE_ENTRIES and array.dtype.kind != "c":
-            return {**head, "entries": array.ravel().tolist()}
-        if array.size > STORED_APART:
-            pool[key := array_key(array)] = array
-            return {**head, "apart": key}
-        text = base64.b64encode(array.tobytes()).decode()
-        pool[key := digest(text)] = text
-        return {**head, "stored": key}
+        return _encode_array(value, pool)
     if isinstance(value, FunctionType):
         value = oracle(value)
     if isinstance(value, Oracle):
@@ -116,12 +110,29 @@ def encode(value: Any, pool: Pool) -> Any:
             "shape": list(value.shape),
             "scalar": value.scalar,
         }
-    if foreign := value if isinstance(value, Foreign) else Foreign.of(value):
+    foreign = value if isinstance(value, Foreign) else Foreign.of(value)
+    if foreign:
         return {"foreign": encode([foreign.kind, foreign.data, foreign.options], pool)}
     raise UserError(
         f"a case cannot hold a {type(value).__name__}: use numbers, strings, lists, tuples, "
         "dictionaries, numeric arrays, tensors, pandas tables and functions"
     )
+
+
+def _encode_array(value: NDArray[np.generic], pool: Pool) -> dict[str, object]:
+    # A case's own arrays are read-only, and so can be shared.
+    array = value.astype(_DTYPES[value.dtype.kind], order="C", copy=value.flags.writeable)
+    head = {"array": array.dtype.str, "shape": list(array.shape)}
+    if array.size <= _INLINE_ENTRIES and array.dtype.kind != "c":
+        return {**head, "entries": array.ravel().tolist()}
+    if array.size > STORED_APART:
+        key = array_key(array)
+        pool[key] = array
+        return {**head, "apart": key}
+    text = base64.b64encode(array.tobytes()).decode()
+    key = digest(text)
+    pool[key] = text
+    return {**head, "stored": key}
 
 
 def decode(data: Any, pool: Pool) -> Any:
@@ -140,17 +151,22 @@ def decode(data: Any, pool: Pool) -> Any:
     if "foreign" in data:
         return Foreign(*decode(data["foreign"], pool))
     if "array" in data:
-        if "apart" in data:
-            array = pool[data["apart"]]
-        elif "entries" in data:
-            array = np.array(data["entries"], data["array"])
-        else:
-            array = np.frombuffer(base64.b64decode(pool[data["stored"]]), data["array"])
-        array = array.reshape(data["shape"])
-        # One case serves a whole class, so no check or oracle may change it.
-        array.flags.writeable = False
-        return array
+        return _decode_array(data, pool)
     constants, shape = decode(data["constants"], pool), tuple(data["shape"])
     return Oracle(
         data["oracle"], data["source"], constants, data["dimension"], shape, data["scalar"]
     )
+
+
+def _decode_array(data: dict[str, Any], pool: Pool) -> NDArray[np.generic]:
+    if "entries" in data:
+        array = np.array(data["entries"], data["array"])
+    else:
+        kept = pool[data.get("apart") or data["stored"]]
+        if isinstance(kept, str):
+            kept = np.frombuffer(base64.b64decode(kept), data["array"])
+        array = kept
+    array = array.reshape(data["shape"])
+    # One case serves a whole class, so no check or oracle may change it.
+    array.flags.writeable = False
+    return array

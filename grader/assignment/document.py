@@ -35,7 +35,7 @@ _MEANINGS = {
 }
 
 
-class _Loader(yaml.CSafeLoader):
+class _YamlLoader(yaml.CSafeLoader):
     """Reads 1e-9 and -.5 as the numbers that they are, which YAML 1.1 does not."""
 
     def construct_object(self, node: yaml.Node, deep: bool = False) -> Any:
@@ -49,7 +49,7 @@ class Dumper(yaml.SafeDumper):
     """Quotes the text "1e-9", which would otherwise be read back as a number."""
 
 
-for _side in (_Loader, Dumper):
+for _side in (_YamlLoader, Dumper):
     _side.add_implicit_resolver("tag:yaml.org,2002:float", _FLOAT, list("-+.0123456789"))
 
 
@@ -91,7 +91,7 @@ def read_document(path: Path) -> Document:
     lines: dict[Location, int] = {}
     try:
         _limit_depth(content)
-        loader = _Loader(content)
+        loader = _YamlLoader(content)
         root = loader.get_single_node()
         if root is None:
             raise UserError(f"{path} is empty")
@@ -107,6 +107,34 @@ def read_document(path: Path) -> Document:
         raise UserError(f"{path} is not UTF-8 text; save it as UTF-8") from None
 
 
+def read_hint_files(document: Document) -> None:
+    """Put the hints that a file lists in the place of its name, which ``hints`` is or holds."""
+    for section in ("functions", "variables"):
+        entries = document.data.get(section) if isinstance(document.data, dict) else None
+        for name, entry in entries.items() if isinstance(entries, dict) else ():
+            match entry:
+                case {"hints": str() | list() as hints}:
+                    items = [hints] if isinstance(hints, str) else hints
+                    entry["hints"] = _hints(document, (section, name, "hints"), items)
+
+
+def _hints(document: Document, at: Location, items: list[object]) -> list[object]:
+    hints: list[object] = []
+    for position, item in enumerate(items):
+        if not isinstance(item, str):
+            hints.append(item)
+            continue
+        if not (path := document.path.parent / item).is_file():
+            raise document.error((*at, position), f"hints: there is no file {item}")
+        part = read_document(path)
+        if not isinstance(part.data, list):
+            raise part.error((), "a file of hints holds a list, each item beginning with -")
+        for index, hint in enumerate(part.data):
+            document.parts[(*at, len(hints))] = part, index
+            hints.append(hint)
+    return hints
+
+
 def _refusal(mark: Any, problem: str) -> yaml.MarkedYAMLError:
     return yaml.MarkedYAMLError(problem=problem, problem_mark=mark)
 
@@ -114,7 +142,7 @@ def _refusal(mark: Any, problem: str) -> yaml.MarkedYAMLError:
 def _limit_depth(content: bytes) -> None:
     """libyaml builds nodes by recursion in C, where deep nesting would crash the process."""
     depth = 0
-    for event in yaml.parse(content, _Loader):
+    for event in yaml.parse(content, _YamlLoader):
         depth += isinstance(event, yaml.CollectionStartEvent)
         depth -= isinstance(event, yaml.CollectionEndEvent)
         if depth > MAX_DEPTH:

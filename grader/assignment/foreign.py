@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 from grader.assignment.nested import Labelled as Labelled
 from grader.assignment.nested import mapped
@@ -97,15 +98,16 @@ class Foreign:
         """Return a new object of its own type."""
         importlib.import_module(self.module)
         library = self.module.partition(".")[0]
-        names: dict[str, Any] = {library: sys.modules[library]}
+        names: dict[str, object] = {library: sys.modules[library]}
 
-        def name_for(value: Any) -> str:
-            names[name := f"value{len(names)}"] = deepcopy(value)
+        def name_for(value: object) -> str:
+            name = f"value{len(names)}"
+            names[name] = deepcopy(value)
             return name
 
         return eval(self.source(name_for), names)
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         return np.array(self.data, dtype)
 
 
@@ -113,7 +115,7 @@ class Foreign:
 _NARROW = {"float32": 2.0**-23, "complex64": 2.0**-23, "float16": 2.0**-10, "bfloat16": 2.0**-7}
 
 
-def converted(value: Any) -> Any:
+def converted(value: object) -> Any:
     """Return another library's array or table as an array or ``Labelled``. All else is kept."""
     if isinstance(value, float | int | np.ndarray | np.generic | Labelled):
         return value
@@ -127,12 +129,12 @@ def converted(value: Any) -> Any:
     return value if is_wrapped else data
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> Any:
     """Return the value with all that it holds ``converted``, as the judge sees it."""
     return mapped(value, converted)
 
 
-def built(value: Any) -> Any:
+def built(value: object) -> Any:
     """Return the value with each ``Foreign`` in it built."""
     return mapped(value, lambda part: part.build() if isinstance(part, Foreign) else part)
 
@@ -147,7 +149,7 @@ def _is_sparse(value: object) -> bool:
     return _is_a(value, "scipy.sparse", "spmatrix") or _is_a(value, "scipy.sparse", "sparray")
 
 
-def _plain(value: Any) -> Any:
+def _plain(value: Any) -> NDArray[np.generic] | Labelled:
     if _is_a(value, "pandas", "DataFrame"):
         columns = (_column(column) for _, column in value.items())
         named = dict(zip(_column_names(value), columns, strict=True))
@@ -164,20 +166,20 @@ def _plain(value: Any) -> Any:
     return _widened(value.toarray() if _is_sparse(value) else np.asarray(value))
 
 
-def _widened(array: Any) -> Any:
+def _widened(array: NDArray[np.generic]) -> NDArray[np.generic]:
     if array.dtype.name not in _NARROW:
         return array.copy()
     return array.astype(complex if array.dtype.kind == "c" else float)
 
 
-def _column(column: Any) -> Any:
+def _column(column: Any) -> NDArray[np.generic] | list[object]:
     """A pandas column or index as an array if it holds NumPy's numbers, and else as a list."""
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "fiubc":
         return _widened(column.to_numpy())
     return [_entry(each) for each in column.tolist()]
 
 
-def _entry(entry: Any) -> Any:
+def _entry(entry: object) -> object:
     """A label or cell as a number, a tuple or text, such as a date's. What is missing is None."""
     if isinstance(entry, tuple):
         return tuple(map(_entry, entry))
@@ -188,12 +190,12 @@ def _entry(entry: Any) -> Any:
     return entry if isinstance(entry, int | float | str) else str(entry)
 
 
-def _column_names(frame: Any) -> list[Any]:
+def _column_names(frame: Any) -> list[object]:
     """A name that is repeated is told apart by its position."""
     names = [_entry(name) for name in frame.columns]
     is_repeated = frame.columns.duplicated()
     return [(name, at) if is_repeated[at] else name for at, name in enumerate(names)]
 
 
-def _index_options(index: Any) -> dict[str, Any]:
+def _index_options(index: Any) -> dict[str, object]:
     return {"index_dtype": str(index.dtype), "index_names": [*map(_entry, index.names)]}

@@ -3,12 +3,14 @@
 import io
 import json
 import zipfile
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
 import msgspec
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.assignment.case import Case, Pool, array_key, decode, digest, encode
 from grader.assignment.folder import ARRAYS_FILE, LOCK_FILE
@@ -92,7 +94,7 @@ def write_lock(folder: Path, lock: Lock) -> None:
 
 
 def _text(lock: Lock, pool: Pool) -> str:
-    head: dict[str, Any] = {
+    head: dict[str, object] = {
         "files": lock.files,
         "sealed": lock.sealed_revision,
         "public_only": lock.public_only,
@@ -115,9 +117,9 @@ def _text(lock: Lock, pool: Pool) -> str:
     return json.dumps({"format": version, "checksum": digest(body)}) + "\n" + body
 
 
-def _test_lines(function: str, name: str, test: LockedTest, pool: Pool) -> list[dict[str, Any]]:
+def _test_lines(function: str, name: str, test: LockedTest, pool: Pool) -> list[dict[str, object]]:
     origin = {"recipe": test.recipe, "code": test.code, "reference": test.reference}
-    lines: list[dict[str, Any]] = [{"function": function, "test": name, **origin}]
+    lines: list[dict[str, object]] = [{"function": function, "test": name, **origin}]
     if test.seed is not None:
         lines[0]["seed"] = test.seed
     if test.reference_asks:
@@ -139,7 +141,7 @@ def _check_size(what: str, size: int, limit: int) -> None:
         )
 
 
-def _npz_bytes(arrays: dict[str, Any]) -> bytes:
+def _npz_bytes(arrays: Mapping[str, NDArray[np.generic]]) -> bytes:
     """As ``np.savez`` writes them, but undated, so that the same arrays give the same file."""
     buffer = io.BytesIO()
     with zipfile.ZipFile(buffer, "w") as archive:
@@ -202,9 +204,15 @@ def _read_tests(lines: list[dict[str, Any]], pool: Pool) -> dict[str, dict[str, 
     tests: dict[str, dict[str, LockedTest]] = {}
     for line in lines:
         if "function" in line:
-            origin = line["recipe"], line["code"], line["reference"]
-            later = line.get("seed"), line.get("asks", False)
-            test = LockedTest(*origin, [], [], *later)
+            test = LockedTest(
+                recipe=line["recipe"],
+                code=line["code"],
+                reference=line["reference"],
+                public=[],
+                hidden=[],
+                seed=line.get("seed"),
+                reference_asks=line.get("asks", False),
+            )
             tests.setdefault(line["function"], {})[line["test"]] = test
         elif "values" in line:
             part = "public" if "public" in line else "hidden"

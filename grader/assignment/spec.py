@@ -227,7 +227,7 @@ class Spec(Section):
         return self.slips if function.slips is None else function.slips
 
 
-def python_names(data: Any) -> set[str]:
+def python_names(data: object) -> set[str]:
     """Every module:function in some part of a Spec, but for its prose."""
     if isinstance(data, Struct):
         data = [value for key, value in structs.asdict(data).items() if key not in _NO_PYTHON]

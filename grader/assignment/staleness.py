@@ -1,18 +1,15 @@
 """What a lock depends on, and whether any of that has changed."""
 
 import hashlib
-import json
 from collections.abc import Iterable
 from pathlib import Path
 
 from grader.assignment.case import digest
-from grader.assignment.lockfile import Lock
+from grader.assignment.lockfile import Lock, LockedTest
 from grader.assignment.spec import Function, Spec, Test, parse_signature
 from grader.source.lab.lab import Lab
 
 ANSWER_FOLDERS = ("mistakes", "alternatives")
-# The bundled functions' tests and points in release 0.1, whose locks do not record them.
-_FIRST_POINTS = Path(__file__).with_name("first_points.json")
 
 
 def recipe(spec: Spec, function: Function, test: Test) -> str:
@@ -27,12 +24,6 @@ def recipe(spec: Spec, function: Function, test: Test) -> str:
     signature = parse_signature(function.signature)
     shared = [spec.seed, signature.parameters, signature.kinds, function.require]
     return digest([[*shared, *function.facts.items()], drawn_from])
-
-
-def first_points(function: str) -> dict[str, float]:
-    """Return the points of each test that a bundled function had in release 0.1."""
-    points: dict[str, float] = json.loads(_FIRST_POINTS.read_bytes()).get(function, {})
-    return points
 
 
 def file_digest(path: Path) -> str:
@@ -58,16 +49,22 @@ def why_stale(folder: Path, spec: Spec, lock: Lock, staff_files: Iterable[str] =
             locked = lock.tests.get(name, {}).get(test.name)
             if locked is None:
                 return f"{name} has a new test, {test.name!r}"
-            if not lock.sealed_revision and locked.recipe != recipe(spec, function, test):
-                return f"the cases of {name}'s test {test.name!r} were edited"
-            # An upgrade may move a lender's reference, whose answers are in the lock.
-            references = {locked.reference, function.reference}
-            is_lent = all(each.startswith(f"{function.origin}/") for each in references)
-            if not lock.sealed_revision and len(references) > 1 and not is_lent:
-                return f"{name} names another reference"
-    if not lock.sealed_revision:
-        answers = [path.relative_to(folder).as_posix() for path in answer_files(folder)]
-        for file in filter(None, [*lock.files, *answers, *staff_files, spec.source]):
-            if file_digest(folder / file) != lock.files.get(file):
-                return f"{file} has changed"
+            if not lock.sealed_revision and (change := _change_to(spec, name, test, locked)):
+                return change
+    if lock.sealed_revision:
+        return ""
+    answers = [path.relative_to(folder).as_posix() for path in answer_files(folder)]
+    for file in dict.fromkeys([*lock.files, *answers, *staff_files, spec.source]):
+        if file and file_digest(folder / file) != lock.files.get(file):
+            return f"{file} has changed"
     return ""
+
+
+def _change_to(spec: Spec, name: str, test: Test, locked: LockedTest) -> str:
+    function = spec.functions[name]
+    if locked.recipe != recipe(spec, function, test):
+        return f"the cases of {name}'s test {test.name!r} were edited"
+    # An upgrade may move a lender's reference, whose answers are in the lock.
+    references = {locked.reference, function.reference}
+    is_lent = all(each.startswith(f"{function.origin}/") for each in references)
+    return f"{name} names another reference" if len(references) > 1 and not is_lent else ""

@@ -12,6 +12,7 @@ from types import ModuleType
 from typing import Any
 
 import numpy as np
+from numpy.typing import DTypeLike, NDArray
 
 _DRAWING = {"matplotlib", "matplotlib_inline", "mpl_toolkits", "seaborn", "plotly"}
 _NOTEBOOK = {"IPython", "ipywidgets", "marimo", "otter"}
@@ -35,26 +36,26 @@ _CYCLE_LENGTH = 10
 class Inert:
     """Takes any call, attribute, index or arithmetic, and does nothing."""
 
-    def __init__(self, *arguments: Any, **options: Any) -> None:
+    def __init__(self, *arguments: object, **options: object) -> None:
         pass
 
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
+    def __call__(self, *arguments: object, **options: object) -> object:
         is_decorating = len(arguments) == 1 and isfunction(arguments[0])
         return arguments[0] if is_decorating else self
 
-    def __getattr__(self, name: str) -> Any:
+    def __getattr__(self, name: str) -> object:
         if name.startswith("__"):
             raise AttributeError(name)
         return _ACTIVE.get(name, self)
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[object]:
         """Yield as many as the caller unpacks, as in `line, = plt.plot(xs)`, or else one."""
         caller = sys._getframe(1)
         operation, count = caller.f_code.co_code[caller.f_lasti : caller.f_lasti + 2]
         is_unpacked = dis.opname[operation] == "UNPACK_SEQUENCE"
         return iter([self] * (count if is_unpacked else max(1, len(self))))
 
-    def __array__(self, dtype: Any = None, copy: bool | None = None) -> Any:
+    def __array__(self, dtype: DTypeLike | None = None, copy: bool | None = None) -> NDArray[Any]:
         """NumPy takes it for one object, as it does a real axes."""
         array = np.empty((), object)
         array.fill(self)
@@ -79,10 +80,10 @@ class Inert:
     def __repr__(self) -> str:
         return "<nothing is drawn while grading>"
 
-    def _itself(self, *arguments: Any, **options: Any) -> Any:
+    def _itself(self, *arguments: object, **options: object) -> object:
         return self
 
-    def _nothing(self, *arguments: Any) -> None:
+    def _nothing(self, *arguments: object) -> None:
         pass
 
     __getitem__ = __enter__ = __neg__ = __pow__ = __round__ = __abs__ = _itself
@@ -95,10 +96,10 @@ class Inert:
 class ProgressBar(Inert):
     """tqdm's bar, which still yields what it is given."""
 
-    def __init__(self, iterable: Any = None, *arguments: Any, **options: Any) -> None:
+    def __init__(self, iterable: Any = None, *arguments: object, **options: Any) -> None:
         self.iterable, self.n, self.total = iterable, 0, options.get("total")
 
-    def __iter__(self) -> Iterator[Any]:
+    def __iter__(self) -> Iterator[object]:
         for item in self.iterable:
             yield item
             self.n += 1
@@ -118,7 +119,7 @@ class ProgressBar(Inert):
 class Colormap(Inert):
     """Gives a colour for each number, so that a loop zipped with the colours runs to its end."""
 
-    def __call__(self, *arguments: Any, **options: Any) -> Any:
+    def __call__(self, *arguments: object, **options: object) -> object:
         if arguments and isinstance(arguments[0], np.ndarray | list | range):
             return np.zeros((*np.shape(arguments[0]), 4))
         return self
@@ -146,31 +147,33 @@ _Zip.__name__ = _Zip.__qualname__ = "zip"
 
 
 def _palette(
-    palette: object = None, n_colors: int | None = None, *rest: Any, **options: Any
-) -> Any:
+    palette: object = None, n_colors: int | None = None, *rest: object, **options: object
+) -> object:
     return Colormap() if options.get("as_cmap") else [Inert()] * (n_colors or _CYCLE_LENGTH)
 
 
-def _subplots(nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **options: Any) -> Any:
+def _subplots(nrows: int = 1, ncols: int = 1, *, squeeze: bool = True, **options: object) -> object:
     axes = np.empty((nrows, ncols), object)
     axes.fill(Inert())
     return Inert(), axes.squeeze()[()] if squeeze else axes
 
 
-def _limits(*arguments: Any, **options: Any) -> tuple[float, float]:
+def _limits(*arguments: object, **options: object) -> tuple[float, float]:
     return 0.0, 1.0
 
 
-def _trange(*bounds: int, **options: Any) -> ProgressBar:
+def _trange(*bounds: int, **options: object) -> ProgressBar:
     return ProgressBar(range(*bounds))
 
 
-def _mapped(function: Callable[..., Any], *iterables: Iterable[Any], **options: Any) -> list[Any]:
+def _mapped(
+    function: Callable[..., object], *iterables: Iterable[object], **options: object
+) -> list[object]:
     return list(map(function, *iterables))
 
 
 # The few names that must do something, wherever in their packages they are found.
-_ACTIVE: dict[str, Any] = {
+_ACTIVE: dict[str, object] = {
     **dict.fromkeys(["cm", "colormaps", "get_cmap"], Colormap()),
     **dict.fromkeys(["xlim", "ylim", "get_xlim", "get_ylim"], _limits),
     **dict.fromkeys(["TABLEAU_COLORS", "BASE_COLORS", "CSS4_COLORS"], Colormap()),
@@ -179,7 +182,7 @@ _ACTIVE: dict[str, Any] = {
     "subplots": _subplots,
     "set_trace": builtins.breakpoint,
 }
-_PROGRESS: dict[str, Any] = {
+_PROGRESS: dict[str, object] = {
     **dict.fromkeys(["tqdm", "tqdm_notebook", "tqdm_gui"], ProgressBar),
     **dict.fromkeys(["trange", "tnrange"], _trange),
     **dict.fromkeys(["tmap", "thread_map", "process_map"], _mapped),
@@ -197,7 +200,7 @@ def inert_module(name: str) -> ModuleType | None:
         return None
     module = ModuleType(name)
 
-    def look_up(attribute: str) -> Any:
+    def look_up(attribute: str) -> object:
         if attribute.startswith("__") and attribute != "__version__":
             raise AttributeError(attribute)
         if attribute == "pylab":

@@ -12,6 +12,7 @@ from grader.sandbox.loading import Load
 from grader.sandbox.packages import import_names, installed_names
 from grader.sandbox.worker.imports import Staff
 from grader.sandbox.worker.loader import Loader
+from grader.source.lab.own_tests import without_marks
 from grader.source.program import Program
 from grader.submission.answer import asked_by, live_program, read_path
 from grader.submission.library import Asked
@@ -34,7 +35,7 @@ def as_graded(name: str, file: str = "", *, whole: bool = False) -> Any:
         staff = Staff(str(tests), assignment.files)
         forbidden = tuple(assignment.spec.functions[name].forbid)
     else:
-        asked = Asked(Path(file).name or "solution.py", [name], (), ())
+        asked = Asked(Path(file).name or "solution.py", [name])
         packages, staff = installed_names(), Staff("")
     program = _program(file, asked)
     program = replace(program, variables=asked.variables, starter=asked.starter, whole=whole)
@@ -47,18 +48,21 @@ def as_graded(name: str, file: str = "", *, whole: bool = False) -> Any:
     return loader.function(name)
 
 
-def cells_run() -> list[str]:
-    """The kernel's history, which exists on Colab too."""
+def running_notebook(asked: Asked, folder: Path, *, with_this_cell: bool) -> Program:
+    """The cells that the kernel has run, with the modules in ``folder`` that they import."""
     from IPython.core.interactiveshell import InteractiveShell
 
+    history = InteractiveShell.instance().history_manager
+    assert history is not None
     # Entry 0 is empty, so each cell gets the number that the notebook shows beside it.
-    return list(InteractiveShell.instance().history_manager.input_hist_raw[1:])  # type: ignore[union-attr]
+    cells = history.input_hist_raw[1:] if with_this_cell else history.input_hist_raw[1:-1]
+    # A mark that was run before the latest attempt must not hold the tests there.
+    return live_program(list(map(without_marks, cells)), "this notebook", asked, folder)
 
 
 def _program(file: str, asked: Asked) -> Program:
     if not file:
-        # The last cell is the example itself.
-        return live_program(cells_run()[:-1], "this notebook", asked, Path.cwd())
+        return running_notebook(asked, Path.cwd(), with_this_cell=False)
     if not Path(file).is_file():
         raise UserError(f"There is no {file} in {Path.cwd()}. Run the example beside your work.")
     submission = read_path(file, asked)

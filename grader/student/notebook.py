@@ -15,12 +15,11 @@ from grader.judge.judge import Judge
 from grader.reports.html import grade_fragment
 from grader.reports.text import failure_text, printable, save_scripts, score_table
 from grader.sandbox.host import Sandbox
-from grader.source.lab.own_tests import without_marks
 from grader.source.program import Program
-from grader.student.graded import cells_run
+from grader.student.graded import running_notebook
 from grader.student.questions import questions_remark
 from grader.student.versions import differences
-from grader.submission.answer import asked_by, live_program
+from grader.submission.answer import asked_by
 
 # Taken when the set-up cell runs, since a student may change directory afterwards.
 _KIT = Path.cwd()
@@ -30,7 +29,7 @@ def check(*names: str) -> None:
     """Run the public cases of the named functions, or of all, on the cells run so far."""
     try:
         assignment = load_assignment(_KIT / "tests")
-        program = _live_program(assignment)
+        program = running_notebook(asked_by(assignment), _KIT, with_this_cell=True)
         grade = _grade(assignment, program, [str(getattr(n, "__name__", n)) for n in names])
     except UserError as error:
         # IPython shows this kind of error as one line.
@@ -59,13 +58,6 @@ def _grade(assignment: Assignment, program: Program, names: Sequence[str]) -> Gr
         Judge(assignment, sandbox).begin(program) as grading,
     ):
         return grading.grade(names or None)
-
-
-def _live_program(assignment: Assignment) -> Program:
-    """The cells that have been run, with the modules that they import."""
-    # A mark that was run before the latest attempt must not hold the tests there.
-    history = list(map(without_marks, cells_run()))
-    return live_program(history, "this notebook", asked_by(assignment), _KIT)
 
 
 def _text(grade: Grade) -> str:

@@ -14,14 +14,14 @@ from grader.assignment.spec import Test
 from grader.errors import GraderFault, UserError
 from grader.judge.grade import Failure
 from grader.reports.text import failure_text, printable, save_script
-from grader.student.pytest_run import Confine, Run
+from grader.student.pytest_run import Confine, GradingPlugin
 
 
 class TestFailed(Exception):
     """Carries the whole message, which is shown without a traceback."""
 
 
-class _Refusal:
+class _UsageErrorPlugin:
     """Stops the session in one line. Raised while collecting, it would get a traceback."""
 
     def __init__(self, error: UserError) -> None:
@@ -38,9 +38,9 @@ class AssignmentFile(pytest.File):
 
     def collect(self) -> Iterator[pytest.Item]:
         try:
-            run = Run(self.config, load_assignment(self.path.parent), self._confine)
+            run = GradingPlugin(self.config, load_assignment(self.path.parent), self._confine)
         except UserError as error:
-            self.config.pluginmanager.register(_Refusal(error))
+            self.config.pluginmanager.register(_UsageErrorPlugin(error))
             return
         self.config.pluginmanager.register(run)
         for function, spec in run.assignment.spec.functions.items():
@@ -56,7 +56,7 @@ class AssignmentFile(pytest.File):
 
 
 class GradedTest(pytest.Item):
-    def __init__(self, *, run: Run, function: str, test: Test, **options: Any) -> None:
+    def __init__(self, *, run: GradingPlugin, function: str, test: Test, **options: Any) -> None:
         # Spelled out, since pytest otherwise reads the brackets differently for --lf.
         super().__init__(nodeid=f"{options['parent'].nodeid}::{options['name']}", **options)
         self._run, self._function, self._test = run, function, test
@@ -77,23 +77,23 @@ class GradedTest(pytest.Item):
         if not function.started:
             run.unstarted.add(self.nodeid)
         if printed := run.printed_at_load() + result.printed:
-            # A console that is not UTF-8 must not turn a student's print into an error.
-            encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
-            print(printable(printed).encode(encoding, "backslashreplace").decode(encoding), end="")
+            _print_in_any_console(printed)
         if result.failure and result.failure.problem == "withheld":
             pytest.skip(result.failure.headline)
         if result.failure and not result.waived:
             self._fail(result.failure)
         if self.config.getoption("explore") and not (result.waived or self._test.own):
-            from grader.student.explore import explore
+            self._explore()
 
-            seconds = self.config.getoption("explore_seconds")
-            failure, remark = explore(
-                run.assignment, run.grading, self._function, self._test, seconds
-            )
-            run.remarks.append(f"{self.name}: {remark}")
-            if failure:
-                self._fail(failure)
+    def _explore(self) -> None:
+        # Only this needs Hypothesis, which is slow to import.
+        from grader.student.explore import explore
+
+        run, seconds = self._run, self.config.getoption("explore_seconds")
+        failure, remark = explore(run.assignment, run.grading, self._function, self._test, seconds)
+        run.remarks.append(f"{self.name}: {remark}")
+        if failure:
+            self._fail(failure)
 
     def _debug(self) -> None:
         """Run this test alone, so that a debugger stops in its cases and in no others."""
@@ -109,7 +109,9 @@ class GradedTest(pytest.Item):
             save_script(failure, self._run.folder)
         raise TestFailed(failure_text(self._function, failure)).with_traceback(frames)
 
-    def repr_failure(self, excinfo: pytest.ExceptionInfo[BaseException], style: Any = None) -> Any:
+    def repr_failure(
+        self, excinfo: pytest.ExceptionInfo[BaseException], style: object = None
+    ) -> Any:
         if isinstance(excinfo.value, TestFailed | UserError):
             return str(excinfo.value)
         if isinstance(excinfo.value, GraderFault):
@@ -118,3 +120,9 @@ class GradedTest(pytest.Item):
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.name
+
+
+def _print_in_any_console(text: str) -> None:
+    """A console that is not UTF-8 must not turn a student's print into an error."""
+    encoding = getattr(sys.stdout, "encoding", None) or "utf-8"
+    print(printable(text).encode(encoding, "backslashreplace").decode(encoding), end="")

@@ -35,8 +35,8 @@ if TYPE_CHECKING:
 Confine = Callable[[Sequence[Path]], Confinement]
 
 
-class Run:
-    """Registered as a plugin, for its hooks."""
+class GradingPlugin:
+    """What one assignment's items share. It is registered with pytest, for its hooks."""
 
     def __init__(self, config: pytest.Config, assignment: Assignment, confine: Confine) -> None:
         self.config, self.assignment = config, assignment

@@ -93,7 +93,7 @@ def has_work(path: Path, asked: Asked) -> bool:
 def read_submission(entry: DownloadEntry, asked: Asked) -> Submission:
     """Find the code that was ``asked`` for."""
     try:
-        return _Search(entry, asked).submission()
+        return _EntrySearch(entry, asked).submission()
     except Refusal as refusal:
         return Submission(None, refusal.status, refusal.reason)
 
@@ -108,7 +108,7 @@ def live_program(cells: Sequence[str], name: str, asked: Asked, folder: Path) ->
         raise UserError(refusal.reason) from None
 
 
-class _Search:
+class _EntrySearch:
     def __init__(self, entry: DownloadEntry, asked: Asked) -> None:
         self._file = file = asked.file
         self._is_resubmission = bool(entry.earlier)
@@ -152,11 +152,7 @@ class _Search:
         codes = self._read_all(files)
         if len(self._files) == len(codes) == 1 and not (self._unopened or self._is_resubmission):
             return codes[0]
-        own = [
-            code
-            for code in codes
-            if self._chooser.has_expected_name(code.path.name) or not _ASIDE.search(str(code.path))
-        ]
+        own = [code for code in codes if not self._is_aside(code)]
         main = (
             self._chooser.choose(own)
             or self._chooser.choose([code for code in codes if self._chooser.written_in(code)])
@@ -165,7 +161,14 @@ class _Search:
         if self._unopened and not (main and self._chooser.has_expected_name(main.path.name)):
             # The real work may be in what could not be read.
             raise self._unopened[0]
-        return main or self._without_work(own)
+        main = main or self._without_work(own)
+        if main is None:
+            raise Refusal("no-code", self._why_no_code(own))
+        return main
+
+    def _is_aside(self, code: Code) -> bool:
+        is_expected = self._chooser.has_expected_name(code.path.name)
+        return not is_expected and bool(_ASIDE.search(str(code.path)))
 
     def _read_all(self, files: list[File]) -> list[Code]:
         codes = []
@@ -192,19 +195,21 @@ class _Search:
                     codes.append(self._library.read(file))
         return codes
 
-    def _without_work(self, codes: list[Code]) -> Code:
+    def _without_work(self, codes: list[Code]) -> Code | None:
         """Choose among files in which no function was found. A 0 must be beyond doubt."""
+        if self._is_resubmission or not codes:
+            return None
         others = [code for code in codes if not self._chooser.is_starter(code)]
-        if not self._is_resubmission:
-            if len(codes) == 1 or (codes and not others):
-                return min(codes, key=lambda code: is_notebook(code.path.name))
-            for code in others:
-                is_expected = self._chooser.has_expected_name(code.path.name)
-                if is_expected and all(
-                    other is code or other in self._library.imported_by(code).values()
-                    for other in others
-                ):
+        if len(codes) == 1 or not others:
+            return min(codes, key=lambda code: is_notebook(code.path.name))
+        for code in others:
+            if self._chooser.has_expected_name(code.path.name):
+                parts = [code, *self._library.imported_by(code).values()]
+                if all(other in parts for other in others):
                     return code
+        return None
+
+    def _why_no_code(self, codes: list[Code]) -> str:
         paths = listing(code.path for code in codes) or listing(file.path for file in self._files)
         if not paths:
             found = "No files were handed in."
@@ -214,7 +219,7 @@ class _Search:
             found = f"There is no Python code in {paths}."
         if self._is_resubmission:
             found += " This is the latest attempt; there is an earlier one."
-        raise Refusal("no-code", f"{found} Expected {self._file} or a notebook.")
+        return f"{found} Expected {self._file} or a notebook."
 
 
 def listing(paths: Iterable[object]) -> str:

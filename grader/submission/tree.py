@@ -143,7 +143,7 @@ def unpack(name: str, data: bytes) -> InArchive:
 class _Download(zipfile.ZipFile):
     """A zip that can be pickled, which is how jobs get it where they cannot be forked."""
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _Download, (self.fp,)
 
 
@@ -155,7 +155,7 @@ class _Reopened(io.RawIOBase):
         with open(path, "rb") as stream:
             self._version = version or _version(stream)
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return _Reopened, (self._path, self._version)
 
     def seekable(self) -> bool:

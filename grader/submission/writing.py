@@ -45,7 +45,7 @@ class Writing(Struct, frozen=True):
     documents: dict[str, bytes] = {}
 
 
-class _Piece(NamedTuple):
+class _Stretch(NamedTuple):
     """A block, or the part of one from a heading to the next. Without a heading, no ``level``."""
 
     block: Block
@@ -86,8 +86,8 @@ def find_answers(
     found: dict[str, list[Block]] = {name: [] for name in questions}
     seen = set()
     for _, blocks in groupby(writing.blocks, key=lambda block: block.file):
-        for name, pieces in _sections(list(_pieces(blocks)), questions):
-            answer = _own_words(pieces, questions[name].prompt)
+        for name, stretches in _sections(list(_stretches(blocks)), questions):
+            answer = _own_words(stretches, questions[name].prompt)
             # A notebook and its export, or a copied cell, hold the same answer twice.
             words = name, _words(" ".join(b.text for b in answer if b.kind == "markdown"))
             if answer and not (words[1] and words in seen):
@@ -108,22 +108,22 @@ def _words(text: str) -> str:
     return " ".join(re.findall(r"[^\W_]+", text.casefold()))
 
 
-def _pieces(blocks: Iterable[Block]) -> Iterator[_Piece]:
+def _stretches(blocks: Iterable[Block]) -> Iterator[_Stretch]:
     for block in blocks:
         if block.kind != "markdown":
-            yield _Piece(block)
+            yield _Stretch(block)
             continue
-        piece, lines, is_fenced = _Piece(block), list[str](), False
+        stretch, lines, is_fenced = _Stretch(block), list[str](), False
         for line in block.text.strip("\n").split("\n"):
             if _FENCE.match(line):
                 is_fenced = not is_fenced
             level, title = (0, "") if is_fenced else _title(line, block)
             if level:
                 if lines:
-                    yield piece._replace(block=replace(block, text="\n".join(lines)))
-                piece, lines = _Piece(block, level, title, begins_block=not lines), []
+                    yield stretch._replace(block=replace(block, text="\n".join(lines)))
+                stretch, lines = _Stretch(block, level, title, begins_block=not lines), []
             lines.append(line)
-        yield piece._replace(block=replace(block, text="\n".join(lines)))
+        yield stretch._replace(block=replace(block, text="\n".join(lines)))
 
 
 def _title(line: str, block: Block) -> tuple[int, str]:
@@ -136,19 +136,27 @@ def _title(line: str, block: Block) -> tuple[int, str]:
     return 0, ""
 
 
-def _sections(pieces: list[_Piece], questions: Iterable[str]) -> Iterator[tuple[str, list[_Piece]]]:
-    """Yield each question's heading in one file, with the pieces that belong to it."""
-    starts = _question_headings(pieces, questions)
+def _sections(
+    stretches: list[_Stretch], questions: Iterable[str]
+) -> Iterator[tuple[str, list[_Stretch]]]:
+    """Yield each question's heading in one file, with the stretches that belong to it."""
+    starts = _question_headings(stretches, questions)
     for start, name in starts.items():
         end = start + 1
-        while end < len(pieces) and end not in starts and not _ends(pieces[start], pieces[end]):
+        while (
+            end < len(stretches)
+            and end not in starts
+            and not _ends(stretches[start], stretches[end])
+        ):
             end += 1
-        yield name, pieces[start:end]
+        yield name, stretches[start:end]
 
 
-def _question_headings(pieces: list[_Piece], questions: Iterable[str]) -> dict[int, str]:
+def _question_headings(stretches: list[_Stretch], questions: Iterable[str]) -> dict[int, str]:
     """A heading of the bare name, such as "Proof", counts only if none says "Question" too."""
-    titles = {position: piece.title for position, piece in enumerate(pieces) if piece.level}
+    titles = {
+        position: stretch.title for position, stretch in enumerate(stretches) if stretch.level
+    }
     starts: dict[int, str] = {}
     # The longest first, so that "Question: proof 2" is not taken for the question "proof".
     for name in sorted(questions, key=len, reverse=True):
@@ -163,22 +171,22 @@ def _question_headings(pieces: list[_Piece], questions: Iterable[str]) -> dict[i
     return dict(sorted(starts.items()))
 
 
-def _ends(question: _Piece, piece: _Piece) -> bool:
-    if piece.block.in_script and piece.block.kind == "code":
+def _ends(question: _Stretch, stretch: _Stretch) -> bool:
+    if stretch.block.in_script and stretch.block.kind == "code":
         return True
-    is_next_section = piece.begins_block and 0 < piece.level <= question.level
-    return is_next_section and not _OWN_HEADING.search(piece.title)
+    is_next_section = stretch.begins_block and 0 < stretch.level <= question.level
+    return is_next_section and not _OWN_HEADING.search(stretch.title)
 
 
-def _own_words(pieces: list[_Piece], prompt: str) -> list[Block]:
+def _own_words(stretches: list[_Stretch], prompt: str) -> list[Block]:
     """Leave out what the starter already held: heading, points, prompt and placeholder."""
     answer: list[Block] = []
     unseen = _words(prompt)
-    for piece in pieces:
-        block = piece.block
+    for stretch in stretches:
+        block = stretch.block
         if block.kind == "markdown":
             lines = block.text.split("\n")
-            if piece is pieces[0]:
+            if stretch is stretches[0]:
                 del lines[0]
             lines = [line for line in lines if _words(line) != _words(PLACEHOLDER)]
             if not answer:
@@ -186,7 +194,7 @@ def _own_words(pieces: list[_Piece], prompt: str) -> list[Block]:
             block = replace(block, text="\n".join(lines).strip("\n"))
         if not block.text.strip():
             continue
-        if answer and not piece.begins_block:
+        if answer and not stretch.begins_block:
             block = replace(block, text=f"{answer.pop().text}\n\n{block.text}")
         answer.append(block)
     return answer
