@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from typing import Any
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
@@ -12,7 +11,7 @@ from grader.judge.attempt import Attempt, CheckRaised, Task, attempt
 from grader.judge.behaviour import Behaviour, Sketch, sketch
 from grader.judge.credit import is_a_variant
 from grader.judge.grade import FunctionResult
-from grader.judge.judge import Judge
+from grader.judge.judge import Host, Judge
 from grader.judge.returned import show
 from grader.sandbox.in_process import InProcessWorker
 from grader.source.program import Program
@@ -22,9 +21,12 @@ _MOST_COPIED = 4
 
 
 def with_mistakes_results(
-    draft: Assignment, name: str, mistakes: Mapping[str, Program], judge: Judge
+    assignment: Assignment, name: str, mistakes: Mapping[str, Program], host: Host
 ) -> dict[str, LockedTest]:
     """Return the function's tests, each case with the results of the mistakes that it shows."""
+    # Nothing need be kept from the author's own code. With every case taken for public, a worker
+    # runs all oracles itself, which is many times quicker than asking the judge about each point.
+    judge = Judge(replace(assignment, lock=replace(assignment.lock, public_only=True)), host)
     sketches: dict[tuple[str, str], dict[str, Sketch]] = {}
     for mistake, program in mistakes.items():
         for test, attempts in _attempts_of(program, name, judge).items():
@@ -37,12 +39,15 @@ def with_mistakes_results(
 
     return {
         title: replace(test, public=marked(title, test.public), hidden=marked(title, test.hidden))
-        for title, test in draft.lock.tests[name].items()
+        for title, test in assignment.lock.tests[name].items()
     }
 
 
 def _attempts_of(program: Program, name: str, judge: Judge) -> dict[str, list[Attempt]]:
-    """None are returned for a mistake that no answer can be said to behave as."""
+    """Return a mistake's attempts by test, or none if they could not tell it from another.
+
+    That is so if it mostly raises, or returns a constant.
+    """
     with judge.begin(program, runs_starter=True) as grading:
         if not grading.defines(name):
             return {}
@@ -107,14 +112,14 @@ def _guesses_that_earn(assignment: Assignment, task: Task) -> Iterator[str]:
                 return
 
 
-def _guesses(task: Task, public: list[Case]) -> dict[str, Callable[..., Any]]:
-    def constant(value: Any) -> Callable[..., Any]:
+def _guesses(task: Task, public: list[Case]) -> dict[str, Callable[..., object]]:
+    def constant(value: object) -> Callable[..., object]:
         return lambda *arguments, **keywords: value
 
-    def argument(position: int) -> Callable[..., Any]:
+    def argument(position: int) -> Callable[..., object]:
         return lambda *arguments, **keywords: arguments[position]
 
-    def lookup_fails(*arguments: Any, **keywords: Any) -> Any:
+    def lookup_fails(*arguments: object, **keywords: object) -> object:
         raise KeyError
 
     values = [*_CONSTANTS, *(case.expected for case in public[:_MOST_COPIED])]

@@ -1,18 +1,21 @@
 """What ``lock``, ``verify`` and ``kit`` do alike for each function of an assignment."""
 
 import builtins
+import ctypes
+import gc
 import multiprocessing
 import os
 import pkgutil
 import signal
 import sys
 from abc import ABC, abstractmethod
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor, as_completed
 from concurrent.futures.process import BrokenProcessPool
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from functools import cached_property
 from importlib.util import find_spec
+from multiprocessing.util import Finalize
 from pathlib import Path
 from typing import Any, Generic, TypeVar
 
@@ -28,6 +31,7 @@ from grader.cases.maker import call_text, rejected
 from grader.cases.running import Caller, trying
 from grader.errors import GraderFault, UserError
 from grader.judge.attempt import Task, attempt
+from grader.sandbox.host import Sandbox
 from grader.sandbox.in_process import InProcessWorker
 from grader.sandbox.outcome import Returned
 
@@ -35,6 +39,7 @@ Result = TypeVar("Result")
 
 # Elsewhere a fork is unsafe, or impossible.
 START_METHOD = "fork" if sys.platform == "linux" else "spawn"
+_OBJECTS_A_COLLECTION = 50_000
 
 
 class FunctionJob(ABC, Generic[Result]):
@@ -61,16 +66,28 @@ class FunctionJob(ABC, Generic[Result]):
         return Task(name, self.assignment.spec.functions[name], self.assignment.modules)
 
     def run_quietly(self, name: str) -> tuple[str, Result]:
-        with self.assignment.modules.inside(), trying():
+        with self.assignment.modules.inside(), trying(), _c_output_dropped(), _few_collections():
             return name, self.run(name)
+
+    @cached_property
+    def sandbox(self) -> Sandbox:
+        """One serves all the functions of a process, since it is slow to start."""
+        assignment = self.assignment
+        return Sandbox(packages=assignment.spec.packages, files=assignment.files)
+
+    def close(self) -> None:
+        if sandbox := vars(self).pop("sandbox", None):
+            sandbox.close()
 
 
 def for_each(job: FunctionJob[Result], names: Sequence[str]) -> Iterator[tuple[str, Result]]:
     """Yield each function's result as soon as it is ready, using every core."""
     process = psutil.Process()
     cores = len(process.cpu_affinity()) if hasattr(process, "cpu_affinity") else psutil.cpu_count()
-    if (count := min(cores or 1, len(names))) <= 1:
-        yield from map(job.run_quietly, names)
+    count = min(cores or 1, len(names))
+    if count <= 1:
+        with closing(job):
+            yield from map(job.run_quietly, names)
         return
     sys.stdout.flush()
     context = multiprocessing.get_context(START_METHOD)
@@ -90,13 +107,39 @@ _jobs: list[FunctionJob[Any]] = []
 
 def _take_job(job: FunctionJob[Any]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_DFL)
-    # LAPACK complains of a mutant's nan on the real output, past Python's own streams.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    # Such a process ends without running `atexit`.
+    Finalize(None, job.close, exitpriority=0)
     _jobs.append(job)
 
 
 def _run_job(name: str) -> tuple[str, Any]:
     return _jobs[-1].run_quietly(name)
+
+
+@contextmanager
+def _c_output_dropped() -> Iterator[None]:
+    """LAPACK complains of a mutant's nan on the real output, past Python's own streams."""
+    saved = os.dup(1)
+    with open(os.devnull, "wb") as nowhere:
+        os.dup2(nowhere.fileno(), 1)
+    try:
+        yield
+    finally:
+        # Else C would print what it has buffered when the process ends.
+        ctypes.CDLL("ucrtbase" if sys.platform == "win32" else None).fflush(None)
+        os.dup2(saved, 1)
+        os.close(saved)
+
+
+@contextmanager
+def _few_collections() -> Iterator[None]:
+    """Python's default would spend a tenth of a search on walking its draws and syntax trees."""
+    before = gc.get_threshold()
+    gc.set_threshold(_OBJECTS_A_COLLECTION)
+    try:
+        yield
+    finally:
+        gc.set_threshold(*before)
 
 
 def counted(count: int, noun: str) -> str:
@@ -144,7 +187,9 @@ def _check_forbidden(name: str) -> None:
         raise ValueError(f"forbid: there is no {name}; name it in full, as in {example}") from None
 
 
-def check_passable(document: Document, assignment: Assignment, name: str, reference: Any) -> None:
+def check_passable(
+    document: Document, assignment: Assignment, name: str, reference: Callable[..., object]
+) -> None:
     """Judge the reference as a student on every case that counts."""
     task = Task(name, assignment.spec.functions[name], assignment.modules)
     for position, test in enumerate(task.spec.tests):
@@ -154,7 +199,9 @@ def check_passable(document: Document, assignment: Assignment, name: str, refere
                 _confirm(task, reference, task.spec.expect_of(test), cases)
 
 
-def _confirm(task: Task, reference: Any, expect: Expect, cases: Sequence[Case]) -> None:
+def _confirm(
+    task: Task, reference: Callable[..., object], expect: Expect, cases: Sequence[Case]
+) -> None:
     for case in cases:
         with task.modules.inside():
             made = attempt(task, expect, case, InProcessWorker(reference))
@@ -164,7 +211,9 @@ def _confirm(task: Task, reference: Any, expect: Expect, cases: Sequence[Case]) 
             _refuse_random(task, reference, expect, case)
 
 
-def _refuse_random(task: Task, reference: Any, expect: Expect, case: Case) -> None:
+def _refuse_random(
+    task: Task, reference: Callable[..., object], expect: Expect, case: Case
+) -> None:
     for seed in range(1, 9):
         reseeded = Case(f"c{seed}", case.values, case.expected)
         if not Caller(task).passes(reference, expect, reseeded):

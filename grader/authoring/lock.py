@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import NamedTuple
 
 from grader.assignment.assignment import Assignment, check_calls
 from grader.assignment.case import Case, make_case
@@ -39,18 +40,16 @@ from grader.authoring.functions import (
     counted,
     for_each,
 )
+from grader.cases.added_cases import add_cases
 from grader.cases.answers import answers
-from grader.cases.complete import complete
 from grader.cases.drawing.entries import named_value
+from grader.cases.first_cases import first_cases
 from grader.cases.guesses import table_passes
 from grader.cases.maker import CaseMaker, seed_of
 from grader.cases.running import trying
-from grader.cases.sample import sample_of
 from grader.cases.search import Search, search_seed
 from grader.errors import UserError
 from grader.judge.checks import is_close
-from grader.judge.judge import Judge
-from grader.sandbox.host import Sandbox
 from grader.sandbox.in_process import InProcess
 
 
@@ -65,11 +64,19 @@ class _Locked:
     notes: list[str]
 
 
+class _Origin(NamedTuple):
+    """What a test's cases come from: digests of its YAML and its Python, and the reference."""
+
+    recipe: str
+    code: str
+    reference: str
+
+
 def lock_assignment(folder: Path, say: Callable[[str], None]) -> None:
     locker = _Locker(folder)
-    draft, spec = locker.assignment, locker.assignment.spec
-    with files_opened(draft.folder) as data, trying():
-        check_calls(draft)
+    assignment, spec = locker.assignment, locker.assignment.spec
+    with files_opened(assignment.folder) as data, trying():
+        check_calls(assignment)
     say(f"Locking {spec.title}")
     results = {}
     for name, locked in for_each(locker, list(spec.functions)):
@@ -79,13 +86,13 @@ def lock_assignment(folder: Path, say: Callable[[str], None]) -> None:
         for note in locked.notes:
             say(f"  {name}: {note}")
     # Fails now, and not when a kit is built, if a check or a symptom imports the reference.
-    draft.judging_files()
-    for path in sorted(path for path in data if not path.is_relative_to(draft.folder)):
+    assignment.judging_files()
+    for path in sorted(path for path in data if not path.is_relative_to(assignment.folder)):
         say(f"{path} was read, but is outside the folder: delete the lock if you change it")
     lent = {name: function for name, function in spec.functions.items() if function.origin}
     lock = Lock(
         {name: results[name].tests for name in spec.functions},
-        _own_files(draft, data),
+        _own_files(assignment, data),
         borrowed={
             name: lent_points(function.origin, name)
             for name, function in lent.items()
@@ -99,7 +106,7 @@ def lock_assignment(folder: Path, say: Callable[[str], None]) -> None:
 
 
 class _Locker(FunctionJob[_Locked]):
-    """Its assignment is a draft, whose lock begins empty."""
+    """Its assignment begins with an empty lock, which each function's tests are put into."""
 
     def load(self, folder: Path) -> Assignment:
         spec = without_own_tests(spec_of(self.document))
@@ -118,30 +125,33 @@ class _Locker(FunctionJob[_Locked]):
 
 class _FunctionLocker:
     def __init__(self, locker: _Locker, name: str) -> None:
-        self._document, self._draft, self._old = locker.document, locker.assignment, locker.old
+        self._locker, self._old = locker, locker.old
+        self._document, self._assignment = locker.document, locker.assignment
         self._name, self._task, self._at = name, locker.task(name), ("functions", name)
         self._function, self._before = self._task.spec, self._old.tests.get(name, {})
-        self._tests = self._draft.lock.tests[name] = {}
+        self._tests = self._assignment.lock.tests[name] = {}
         self._drawn: list[Test] = []
         self._notes: list[str] = []
         with (
             blaming(self._document, (*self._at, "reference")),
-            files_opened(self._draft.folder) as data,
+            files_opened(self._assignment.folder) as data,
         ):
             self._maker = CaseMaker(self._task)
         self._data = data
 
     def run(self) -> _Locked:
-        with files_opened(self._draft.folder) as data:
+        with files_opened(self._assignment.folder) as data:
             check_names(self._document, self._task)
             self._for_each_test(self._keep_or_draw)
             findings = self._old.findings.get(self._name)
-            is_as_it_was = findings and findings.inputs == function_digest(self._draft, self._name)
+            is_as_it_was = findings and findings.inputs == function_digest(
+                self._assignment, self._name
+            )
             if findings and is_as_it_was and not self._changed(self._recorded_data):
                 self._data |= self._recorded_data
             else:
                 self._for_each_test(self._drop_unfair)
-                check_passable(self._document, self._draft, self._name, self._maker.reference)
+                check_passable(self._document, self._assignment, self._name, self._maker.reference)
                 with blaming(self._document, self._at):
                     findings = self._complete()
             self._for_each_test(self._refuse_a_table)
@@ -159,36 +169,30 @@ class _FunctionLocker:
     def _summary(self) -> str:
         public = sum(len(test.public) for test in self._tests.values())
         hidden = sum(len(test.hidden) for test in self._tests.values())
+        counts = f"{public} public and {hidden} hidden cases"
         now, before = _ids(self._tests), _ids(self._before)
-        changes = f"{len(now - before)} new and {len(before - now)} gone"
-        since = "" if not before else ", as before" if now == before else f", with {changes}"
-        return f"{public} public and {hidden} hidden cases{since}"
+        if not before:
+            return counts
+        if now == before:
+            return f"{counts}, as before"
+        return f"{counts}, with {len(now - before)} new and {len(before - now)} gone"
 
     @property
     def _recorded_data(self) -> set[Path]:
-        files = (file for file in self._old.files if file != self._draft.spec.source)
-        return {self._draft.folder / file for file in files if not file.endswith(".py")}
+        files = (file for file in self._old.files if file != self._assignment.spec.source)
+        return {self._assignment.folder / file for file in files if not file.endswith(".py")}
 
-    def _origin(self, test: Test) -> tuple[str, str, str]:
-        drawn_from = recipe(self._draft.spec, self._function, test)
-        return drawn_from, code_digest(test, self._draft.modules), self._function.reference
+    def _origin(self, test: Test) -> _Origin:
+        drawn_from = recipe(self._assignment.spec, self._function, test)
+        return _Origin(
+            drawn_from, code_digest(test, self._assignment.modules), self._function.reference
+        )
 
     def _keep_or_draw(self, test: Test) -> None:
         """Take over the test's old cases if nothing that they were drawn from has changed."""
-        current = {other.name for other in self._function.tests}
-        # The tests of a borrowed function all have one recipe, so none can be told by it.
-        is_lent = self._function.origin and "tests" not in self._function.overrides
-        renamed = [old for title, old in self._before.items() if title not in current]
-        alike = (
-            [self._before[test.name]] if test.name in self._before else [] if is_lent else renamed
-        )
         origin, expect = self._origin(test), self._function.expect_of(test)
-        for old in (old for old in alike if old.recipe == origin[0]):
-            # Another release may digest the same files differently.
-            is_same_code = old.code == origin[1] or not self._changed(
-                code_files(test, self._draft.modules)
-            )
-            if is_same_code and not self._reads_changed_data(test):
+        for old in self._earlier_versions(test):
+            if self._is_unchanged(test, old, origin):
                 public = [_answered_again(self._maker, expect, case) for case in old.public]
                 hidden = [_answered_again(self._maker, expect, case) for case in old.hidden]
                 seed, asks = search_seed(old), old.reference_asks
@@ -196,18 +200,36 @@ class _FunctionLocker:
                 return
         self._draw(test)
 
+    def _earlier_versions(self, test: Test) -> list[LockedTest]:
+        """Return the old lock's test of this name, or else those that may have been renamed."""
+        if test.name in self._before:
+            return [self._before[test.name]]
+        # The tests of a borrowed function all have one recipe, so none can be told by it.
+        if self._function.origin and "tests" not in self._function.overrides:
+            return []
+        current = {other.name for other in self._function.tests}
+        return [old for title, old in self._before.items() if title not in current]
+
+    def _is_unchanged(self, test: Test, old: LockedTest, origin: _Origin) -> bool:
+        if old.recipe != origin.recipe:
+            return False
+        # Another release may digest the same files differently, so the files have the last word.
+        if old.code != origin.code and self._changed(code_files(test, self._assignment.modules)):
+            return False
+        return not self._reads_changed_data(test)
+
     def _draw(self, test: Test) -> None:
-        seed = seed_of(self._draft.spec.seed, self._name, test.name)
-        sample = sample_of(self._maker, test, seed)
-        public = sorted(sample.public, key=lambda case: case.size)
+        seed = seed_of(self._assignment.spec.seed, self._name, test.name)
+        first = first_cases(self._maker, test, seed)
+        public = sorted(first.public, key=lambda case: case.size)
         # Hidden cases run in an order that says nothing of their answers.
-        hidden = sorted(sample.hidden, key=lambda case: seed_of(seed, case.id))
+        hidden = sorted(first.hidden, key=lambda case: seed_of(seed, case.id))
         self._tests[test.name] = LockedTest(*self._origin(test), public, hidden, seed)
         self._drawn.append(test)
-        self._notes += sample.notes
+        self._notes += first.notes
 
     def _drop_unfair(self, test: Test) -> None:
-        """A kept case may be unfair by an earlier release's standards, or under a new tolerance."""
+        """Drop kept cases that an earlier release, or an earlier tolerance, took for fair."""
         if test in self._drawn or test.waive or not test.entries:
             return
         locked, expect = self._tests[test.name], self._function.expect_of(test)
@@ -221,7 +243,7 @@ class _FunctionLocker:
         hidden = [case for case in locked.hidden if case.id not in unfair]
         if not {case.id for case in public} - set(self._function.withdraw):
             try:
-                public += sample_of(self._maker, test, seed_of(locked.seed, "again")).public
+                public += first_cases(self._maker, test, seed_of(locked.seed, "again")).public
             except ValueError as error:
                 self._notes.append(f"warning: {test.name!r} keeps unfair cases, because {error}")
                 return
@@ -232,7 +254,7 @@ class _FunctionLocker:
         )
 
     def _changed(self, paths: set[Path]) -> bool:
-        folder = self._draft.folder
+        folder = self._assignment.folder
         inside = [path for path in paths if path.is_relative_to(folder)]
         return any(
             self._old.files.get(p.relative_to(folder).as_posix()) != file_digest(p) for p in inside
@@ -240,7 +262,7 @@ class _FunctionLocker:
 
     def _reads_changed_data(self, test: Test) -> bool:
         """Draw the test with its modules loaded anew, to see whether it opens a changed file."""
-        spec, folder = self._draft.spec, self._draft.folder
+        spec, folder = self._assignment.spec, self._assignment.folder
         changed = {path for path in self._recorded_data if self._changed({path})}
         if not changed:
             return False
@@ -257,27 +279,26 @@ class _FunctionLocker:
         return bool(opened & changed)
 
     def _complete(self) -> Findings:
-        draft, name, findings = self._draft, self._name, Findings()
-        mistakes = answers(draft.folder, "mistakes", name, self._function)
+        assignment, name, findings = self._assignment, self._name, Findings()
+        mistakes = answers(assignment.folder, "mistakes", name, self._function)
         # Only mistakes are run by the host, and a sandbox is slow to start.
-        host = Sandbox(packages=draft.spec.packages, files=draft.files) if mistakes else InProcess()
-        with host:
-            if not self._function.variable:
-                completion = complete(Search(draft, self._maker), self._drawn, host)
-                findings = completion.findings
-                self._notes += completion.notes
-            for test in self._function.tests:
-                asks = self._all_ask_an_oracle(test)
-                self._tests[test.name] = replace(self._tests[test.name], reference_asks=asks)
-            programs = {mistake.name: mistake.program for mistake in mistakes}
-            self._tests |= with_mistakes_results(draft, name, programs, Judge(draft, host))
-        inputs = function_digest(draft, name)
+        host = self._locker.sandbox if mistakes else InProcess()
+        if not self._function.variable:
+            added = add_cases(Search(assignment, self._maker), self._drawn, host)
+            findings = added.findings
+            self._notes += added.notes
+        for test in self._function.tests:
+            asks = self._all_ask_an_oracle(test)
+            self._tests[test.name] = replace(self._tests[test.name], reference_asks=asks)
+        programs = {mistake.name: mistake.program for mistake in mistakes}
+        self._tests |= with_mistakes_results(assignment, name, programs, host)
+        inputs = function_digest(assignment, name)
         return replace(findings, inputs=inputs, rules=rules_digest(self._function))
 
     def _all_ask_an_oracle(self, test: Test) -> bool:
         """Whether every right answer that we know calls an oracle in some hidden case."""
         maker, expect = self._maker, self._function.expect_of(test)
-        hidden = self._draft.cases(self._name, test, hidden=True)
+        hidden = self._assignment.cases(self._name, test, hidden=True)
 
         def asks(subject: object) -> bool:
             attempts = (maker.caller.attempt(subject, expect, case) for case in hidden)
@@ -286,7 +307,7 @@ class _FunctionLocker:
         return all(map(asks, [maker.reference, *maker.alternatives.values()]))
 
     def _refuse_a_table(self, test: Test) -> None:
-        if not table_passes(self._draft, self._name, test):
+        if not table_passes(self._assignment, self._name, test):
             return
         fault = (
             f"a table of the public cases would pass {test.name!r}. Give it a case that students "
@@ -302,7 +323,7 @@ def _ids(tests: dict[str, LockedTest]) -> set[str]:
 
 
 def _answered_again(maker: CaseMaker, expect: Expect, case: Case) -> Case:
-    """The case, under its old id, with a mended reference's answer and facts."""
+    """Return the case, under its old id, with a mended reference's answer and facts."""
     function = maker.task.spec
     if case.id in function.withdraw:
         return case
@@ -315,17 +336,17 @@ def _answered_again(maker: CaseMaker, expect: Expect, case: Case) -> Case:
 
 
 def _updated(old: object, new: object) -> object:
-    """Another machine's rounding is no change."""
+    """Return the new value, or the old one if they differ only by another machine's rounding."""
     return old if type(new) is type(old) and is_close(new, old, Closeness(rtol=1e-12)) else new
 
 
-def _own_files(draft: Assignment, data: set[Path]) -> dict[str, str]:
+def _own_files(assignment: Assignment, data: set[Path]) -> dict[str, str]:
     """Digest what the lock depends on, and mark where a file would shadow the bundled reference."""
-    folder = draft.folder
-    paths = {*answer_files(folder), *draft.files.values()}
-    paths |= {folder / draft.spec.source} if draft.spec.source else set()
+    folder = assignment.folder
+    paths = {*answer_files(folder), *assignment.files.values()}
+    paths |= {folder / assignment.spec.source} if assignment.spec.source else set()
     paths |= {path for path in data if path.is_relative_to(folder)}
-    for path in draft.modules.own_files(python_names(draft.spec)):
+    for path in assignment.modules.own_files(python_names(assignment.spec)):
         if path.is_relative_to(folder):
             paths.add(path)
         else:

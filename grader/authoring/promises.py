@@ -1,6 +1,6 @@
 """The measurements of `require` and `where`, for an assignment's own Python to import."""
 
-from grader.cases.promises import (
+from grader.cases.measurements import (
     CLEAR_MARGIN,
     PROMISES,
     chord_gaps,

@@ -16,10 +16,9 @@ from grader.assignment.staleness import ANSWER_FOLDERS, answer_files
 from grader.atomic import write_atomically
 from grader.authoring.dependencies import function_digest
 from grader.authoring.functions import FunctionJob, blaming, check_names, counted, for_each
-from grader.authoring.verifier import Verdict, Verifier
+from grader.authoring.verdict import Verdict, Verifier
 from grader.cases.faults import MOST_SURVIVORS
 from grader.reports.text import printable
-from grader.sandbox.host import Sandbox
 
 # Each function's last verdict, in a folder that version control and kits already leave out.
 _VERDICTS = Path("__pycache__", "verified.json")
@@ -62,9 +61,8 @@ class _VerifyJob(FunctionJob[Verdict]):
         if earlier and earlier.inputs == inputs and not earlier.faults:
             return earlier
         check_names(self.document, task)
-        sandbox = Sandbox(packages=assignment.spec.packages, files=assignment.files)
-        with sandbox, blaming(self.document, ("functions", name)):
-            verdict = Verifier(assignment, task, sandbox).verdict()
+        with blaming(self.document, ("functions", name)):
+            verdict = Verifier(assignment, task, self.sandbox).verdict()
         verdict.inputs = inputs
         return verdict
 

@@ -3,7 +3,6 @@
 from dataclasses import dataclass
 from importlib.util import decode_source
 from pathlib import Path
-from typing import Any
 
 from grader.assignment.folder import bundled_folder
 from grader.assignment.spec import Function
@@ -23,7 +22,7 @@ class Answer:
     def program(self) -> Program:
         return Program((Source(self.path.name, decode_source(self.path.read_bytes())),))
 
-    def load(self, task: Task) -> Any:
+    def load(self, task: Task) -> object:
         """Return its function in a new copy of the file, or None if the file does not give one."""
         namespace = task.modules.namespace(self.name)
         try:

@@ -1,4 +1,4 @@
-"""Add to a function's sample the few cases that its edges and its faults call for."""
+"""Choose, among a function's many candidates, the few that the lock keeps."""
 
 import itertools
 import random
@@ -61,10 +61,11 @@ class Cover:
         shown = self._shown()
         return any(_ids(locked.hidden) - shown == {case_id} for locked in self._locked.values())
 
-    def edges(self, test: Test) -> None:
+    def add_edges(self, test: Test) -> None:
         """Keep a public and a hidden case for each edge, as far as grading can afford them."""
         if not any(entry.moves for entry in self._search.maker.entries(test)):
             return
+        # By edge, and then by the arguments that went there.
         found: dict[str, dict[str, list[Candidate]]] = defaultdict(lambda: defaultdict(list))
         for candidate in within(self._search.candidates(test), _SEARCH_STEPS // 10):
             edge, what = _edge_of(candidate.draw)
@@ -72,14 +73,16 @@ class Cover:
         # Every edge comes once before any comes again, with another of the arguments.
         by_edge = [list(found[edge].values()) for edge in (_GREATEST, _LEAST, *EDGES)]
         groups = list(in_turn([*by_edge, list(found[_SEVERAL].values())[:_MOST_SEVERAL]]))
-        arguments = len({what for edge in ("lowest", "highest") for what in found[edge]} - {"all"})
-        count = min(_PUBLIC_EDGES + _MORE_AN_ARGUMENT * max(arguments - 1, 0), _MOST_PUBLIC_EDGES)
-        self._add_edges(groups, count, _PUBLIC_STEPS, hidden=False)
-        self._add_edges(groups, _HIDDEN_EDGES, _HIDDEN_STEPS, hidden=True)
+        arguments = {*found["lowest"], *found["highest"]} - {"all"}
+        more = _MORE_AN_ARGUMENT * max(len(arguments) - 1, 0)
+        public = min(_PUBLIC_EDGES + more, _MOST_PUBLIC_EDGES)
+        self._add_one_of_each(groups, public, _PUBLIC_STEPS, hidden=False)
+        self._add_one_of_each(groups, _HIDDEN_EDGES, _HIDDEN_STEPS, hidden=True)
 
-    def _add_edges(
+    def _add_one_of_each(
         self, groups: list[list[Candidate]], count: int, steps: int, *, hidden: bool
     ) -> None:
+        """Add at most ``count`` cases, which take at most so many ``steps`` in all."""
         steps_left = steps
         for position, group in enumerate(groups):
             # The greatest size is promised, and no cheaper case can stand in for it.
@@ -88,9 +91,12 @@ class Cover:
             for candidate in _by_size(group, largest_first=position % 3 == 2):
                 entry, length = candidate.draw.entry, candidate.length + candidate.case.size // 50
                 is_wanted = entry.hidden if hidden else entry.public
-                if count and is_wanted and length <= most and self._add(candidate, hidden=hidden):
-                    count, steps_left = count - 1, steps_left - (0 if is_excused else length)
+                if is_wanted and length <= most and self._add(candidate, hidden=hidden):
+                    count -= 1
+                    steps_left -= 0 if is_excused else length
                     break
+            if not count:
+                return
 
     def passing(self, faults: Iterable[SomeFault], *, hidden: bool) -> list[SomeFault]:
         """Return the faults that pass all public cases, or all hidden ones."""
@@ -117,7 +123,8 @@ class Cover:
                 yield candidate, exposed
             else:
                 unfair.update(exposed)
-            if (steps_left := steps_left - candidate.length * (1 + len(tried))) < 0:
+            steps_left -= candidate.length * (1 + len(tried))
+            if steps_left < 0:
                 return
 
     def exposures(self, faults: list[SomeFault]) -> Iterator[tuple[Candidate, list[SomeFault]]]:
@@ -129,33 +136,45 @@ class Cover:
                 yield candidate, exposed
 
     def expose(self, faults: Sequence[SomeFault], tests: Sequence[Test]) -> list[SomeFault]:
-        """Add a case for each fault that a draw exposes. Return those that no public one shows.
+        """Add cases for the faults that a draw exposes. Return those that no public one shows.
 
-        The case is public and shrunk, with a hidden counterpart, unless its entry is secret.
+        Each gets a public case, which is shrunk, and a hidden one if it passes all that there are.
         """
-        unshown, uncaught = set(faults), set(self.passing(faults, hidden=True))
+        need_public, need_hidden = set(faults), set(self.passing(faults, hidden=True))
 
         def sought(entry: Entry) -> list[SomeFault]:
-            wanted = unshown if entry.public else set()
-            wanted = wanted | uncaught if _gives_hidden(entry) else wanted
-            return [fault for fault in faults if fault in wanted]
+            return [
+                fault
+                for fault in faults
+                if (entry.public and fault in need_public)
+                or (_gives_hidden(entry) and fault in need_hidden)
+            ]
 
         for test in tests:
-            # A counterpart in a dearer test would make its fault cost more.
-            uncaught &= unshown
-            for candidate, exposed in self._exposing(test, sought) if unshown else ():
-                entry, new = candidate.draw.entry, [f for f in exposed if f in unshown]
-                small = self._shrunk(candidate, new) if new and entry.public else None
-                if small and self._add(small, hidden=False):
-                    shown = {fault for fault in unshown if fault in new or fault.shows_on(small)}
-                    unshown -= shown
-                    uncaught -= shown - set(new)
-                needs_hidden = _gives_hidden(entry) and uncaught.intersection(exposed)
-                if needs_hidden and self._add(candidate, hidden=True):
-                    uncaught -= set(exposed)
-                if not unshown and not uncaught:
+            if not need_public:
+                break
+            # Tests come cheapest first. A hidden case in a later one would make a fault cost more.
+            need_hidden &= need_public
+            for candidate, exposed in self._exposing(test, sought):
+                unshown = [fault for fault in exposed if fault in need_public]
+                if added := self._add_shrunk(candidate, unshown):
+                    others = need_public - set(unshown)
+                    shown_by_chance = {fault for fault in others if fault.shows_on(added)}
+                    need_public -= {*unshown, *shown_by_chance}
+                    need_hidden -= shown_by_chance
+                is_needed = _gives_hidden(candidate.draw.entry) and need_hidden & set(exposed)
+                if is_needed and self._add(candidate, hidden=True):
+                    need_hidden -= set(exposed)
+                if not need_public and not need_hidden:
                     break
-        return [fault for fault in faults if fault in unshown]
+        return [fault for fault in faults if fault in need_public]
+
+    def _add_shrunk(self, candidate: Candidate, faults: Sequence[Fault]) -> Candidate | None:
+        """Add and return a public case that shows the faults, unless the entry is secret."""
+        if not faults or not candidate.draw.entry.public:
+            return None
+        small = self._shrunk(candidate, faults)
+        return small if self._add(small, hidden=False) else None
 
     def _shrunk(self, candidate: Candidate, faults: Sequence[Fault]) -> Candidate:
         entry, timeouts = candidate.draw.entry, watch.timeouts
@@ -169,8 +188,7 @@ class Cover:
             if watch.timeouts > timeouts:
                 return None  # Each further trial could take seconds too.
             found = self._search.candidate(draw)
-            shows = found and all(fault.shows_on(found) for fault in faults)
-            return found if found and shows else None
+            return found if found and all(fault.shows_on(found) for fault in faults) else None
 
         trials = min(_SHRINK_TRIALS, _SHRINK_STEPS // (candidate.length * (1 + len(faults))))
         simpler = candidate.draw.shrunk(failing, self._search.result_of(candidate.test), trials)
@@ -178,14 +196,19 @@ class Cover:
         simplest = sorted(simpler, key=lambda found: found.case.size)[:4]
         return next(filter(self._search.fair, simplest), candidate)
 
-    def constants(self, test: Test) -> bool:
-        """Whether no constant passes all of a test's public cases, once this has tried."""
-        while guess := (guesser := self._guesser(test)).on_public():
+    def defeat_constants(self, test: Test) -> bool:
+        """Add public cases until no constant passes them all. Return whether that succeeded."""
+        while True:
+            guesser = self._guesser(test)
+            guess = guesser.on_public()
+            if guess is None:
+                return True
             if self.expose([GuessFault(guesser, guess.commonest)], [test]):
-                return len(self._locked[test.name].public + self._locked[test.name].hidden) == 1
-        return True
+                # A test of one case, as on a fixed data set, is meant to have one answer.
+                locked = self._locked[test.name]
+                return len(locked.public + locked.hidden) == 1
 
-    def patterns(self, test: Test) -> None:
+    def defeat_patterns(self, test: Test) -> None:
         """Reorder a test's hidden cases, and add some, until no pattern passes them."""
         locked, guesser = self._locked[test.name], self._guesser(test)
         shuffler = random.Random(search_seed(locked))
@@ -215,7 +238,8 @@ def within(candidates: Iterable[Candidate], steps: int) -> Iterator[Candidate]:
     """Yield candidates until they have taken so many steps."""
     for candidate in candidates:
         yield candidate
-        if (steps := steps - candidate.length) < 0:
+        steps -= candidate.length
+        if steps < 0:
             return
 
 
@@ -230,7 +254,10 @@ def _edge_of(draw: Draw) -> tuple[str, str]:
 
 
 def _by_size(group: list[Candidate], *, largest_first: bool) -> list[Candidate]:
-    """The smallest draws say the least and the largest are hard to read, so most start between."""
+    """Return a group's first few in the order in which to try them.
+
+    The smallest test the least and the largest are hard to read, so a middling one comes first.
+    """
     ordered = sorted(group[:7], key=lambda candidate: candidate.case.size)
     start = len(ordered) - 1 if largest_first else len(ordered) // 2
     return ordered[start:] + ordered[:start][::-1]

@@ -9,11 +9,12 @@ from typing import Any
 
 import numpy as np
 
+from grader.assignment.nested import leaves, mapped
 from grader.assignment.spec import Closeness
 from grader.cases.drawing.edges import LARGEST, NEAREST, SMALLEST
 from grader.cases.drawing.entries import Entry
 from grader.cases.drawing.ranges import Floats, Numbers, Outside, Ranges, Values
-from grader.cases.running import Exhausted, is_float, leaves, mapped, watching_calls
+from grader.cases.running import Exhausted, is_float, watching_calls
 from grader.judge.checks import is_close, tolerances
 
 # Each says what is wrong with some draws.
@@ -96,9 +97,9 @@ class Rounding:
 
     entry: Entry
     values: Values
-    expected: Any
-    run: Callable[[Values], Any]
-    accepts: Callable[[Any], bool]
+    expected: object
+    run: Callable[[Values], object]
+    accepts: Callable[[object], bool]
     # None if the result is judged by a rule, and not by its nearness to the expected one.
     closeness: Closeness | None
 
@@ -115,16 +116,16 @@ class Rounding:
             return ILL_CONDITIONED
         return ""
 
-    def _result(self, values: Values) -> Any:
+    def _result(self, values: Values) -> object:
         try:
             return self.run(values)
         except (Exception, Exhausted) as error:
             return error
 
     def _worst_condition(self) -> float:
-        """Of the systems that a library solves for the reference, or 0 if there are none.
+        """Return the largest condition number of a system that the reference solves, or 0.
 
-        The reference's solver may be far more careful than a right answer's.
+        Its solver may be far more careful than that of another right answer.
         """
         conditions: list[float] = []
 
@@ -152,8 +153,9 @@ class Rounding:
                     return False
         return True
 
-    def _is_right(self, result: Any) -> bool:
-        """A rule, or a tolerance of zero, may rightly ask for an argument's very digits."""
+    def _is_right(self, result: object) -> bool:
+        # A rule, or a tolerance of zero, may rightly ask for an argument's exact digits. A result
+        # that moved only as far as the argument did is then no sign of instability.
         has_tolerance = self.closeness and any(tolerances(self.closeness))
         has_only_passed_on = not has_tolerance and is_close(result, self.expected, _PASSED_ON)
         return has_only_passed_on or self.accepts(result)
@@ -171,9 +173,10 @@ class Rounding:
         return self._is_right(mapped(self.expected, off))
 
     def _largest_like(self, result: Floats) -> float:
-        """The largest value that a result may be the difference of: one in the same space.
+        """Return the largest entry of the result, or of an argument that has its shape.
 
-        Single numbers are left out, since most are in other units than the result.
+        The result may be a difference of such arguments. Single numbers are left out, since most
+        are in other units than the result.
         """
         arguments = leaves([self.values.get(name) for name in self.entry.parameters])
         shapes = {np.shape(result), np.shape(result)[-1:]} - {()}
@@ -201,7 +204,7 @@ def _shaken(values: Values, ranges: Ranges, size: float, seed: int) -> Values | 
         return None
 
 
-def _magnified(result: Any, expected: Any, times: float) -> Any:
+def _magnified(result: object, expected: object, times: float) -> object:
     """Return the result so many times as far from the expected one, unless it is another answer."""
     if times == 1 or not is_close(result, expected, Closeness(rtol=NEAREST, atol=SMALLEST)):
         return result

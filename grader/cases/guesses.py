@@ -5,15 +5,15 @@ import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
+from grader.assignment.nested import identical
 from grader.assignment.spec import Expect, Test
-from grader.cases.running import Caller, identical
+from grader.cases.running import Caller
 from grader.judge.returned import show
 
-_CONSTANTS = [True, False, None, 0, 1, math.nan]
+_CONSTANTS: list[object] = [True, False, None, 0, 1, math.nan]
 _MOST_COPIED = 8
 
 
@@ -32,10 +32,10 @@ class Guess:
     """``values`` holds what it returns for each case."""
 
     name: str
-    values: list[Any]
+    values: list[object]
 
     @property
-    def commonest(self) -> Any:
+    def commonest(self) -> object:
         counts = Counter(map(id, self.values))
         return max(self.values, key=lambda value: counts[id(value)], default=None)
 
@@ -52,15 +52,15 @@ class Guesser:
         self._verdicts: dict[tuple[int, str], bool] = {}
 
     @property
-    def _constants(self) -> list[Any]:
-        constants: list[Any] = []
+    def _constants(self) -> list[object]:
+        constants: list[object] = []
         for value in [*self._answers[:_MOST_COPIED], *_CONSTANTS]:
             if not any(identical(value, other) for other in constants):
                 constants.append(value)
         return constants
 
-    def passes(self, value: Any, case: Case) -> bool:
-        def constant(*arguments: Any, **keywords: Any) -> Any:
+    def passes(self, value: object, case: Case) -> bool:
+        def constant(*arguments: object, **keywords: object) -> object:
             return value
 
         if (key := (id(value), case.id)) not in self._verdicts:

@@ -6,7 +6,6 @@ import secrets
 from collections.abc import Iterator
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any
 
 from grader.assignment.case import Case, digest, make_case
 from grader.assignment.spec import TYPE_ONLY, Closeness, Expect, Test
@@ -14,7 +13,7 @@ from grader.cases.answers import answers
 from grader.cases.drawing.entries import Draw, Entry, named_value
 from grader.cases.drawing.ranges import Outside, Values
 from grader.cases.fairness import UNSTABLE, Rounding, scale_fault
-from grader.cases.promises import PROMISES
+from grader.cases.measurements import PROMISES
 from grader.cases.running import Caller, Exhausted, is_finite, plain, trying
 from grader.errors import UserError
 from grader.judge.attempt import Task
@@ -43,8 +42,11 @@ class FailedAlternative(Unfair):
         self.case = case
 
 
-def seed_of(seed: int | str | None, *parts: Any) -> int:
-    """A default seed would let anyone with the grader draw the same hidden cases."""
+def seed_of(seed: int | str | None, *parts: object) -> int:
+    """Return a seed that follows from these, or a random one if the assignment has no seed.
+
+    With a default seed, anyone who has the grader could draw the same hidden cases.
+    """
     return secrets.randbits(64) if seed is None else int(digest((seed, *parts)), 16)
 
 
@@ -73,15 +75,15 @@ class CaseMaker:
         return self._entries[test.name]
 
     @cached_property
-    def alternatives(self) -> dict[str, Any]:
-        """Those that load. ``verify`` reports the others."""
+    def alternatives(self) -> dict[str, object]:
+        """By name, the author's other right answers. ``verify`` reports any that does not load."""
         task = self.task
         found = answers(task.modules.folder, "alternatives", task.name, task.spec)
         loaded = {answer.name: answer.load(task) for answer in found}
         return {name: subject for name, subject in loaded.items() if subject is not None}
 
     def bare(self, values: Values, expect: Expect) -> Case:
-        """The case without the reference's answer."""
+        """Return the case without the reference's answer."""
         for name in self.task.required(expect):
             if name not in values:
                 raise ValueError(f"nothing gives a value for the parameter {name}")
@@ -106,7 +108,7 @@ class CaseMaker:
                 defaults[name] = ast.literal_eval(text)
         return defaults
 
-    def _argument(self, name: str, value: Any) -> Any:
+    def _argument(self, name: str, value: object) -> object:
         kind = self.task.signature.kinds.get(name, "")
         value = named_value(value, kind, self.task.modules)
         try:
@@ -115,6 +117,7 @@ class CaseMaker:
             raise ValueError(f"{name} should be a {kind}, but a case has {show(value)}") from None
 
     def broken_promise(self, case: Case, where: str = "") -> str:
+        """Return the first rule under `where` or `require` that the case breaks, or ""."""
         scope = {**PROMISES, "reference": self.reference, **self.defaults, **case.values}
         for rule in filter(None, [where, *self.task.spec.require]):
             try:
@@ -127,7 +130,7 @@ class CaseMaker:
         return ""
 
     def answered(self, case: Case, expect: Expect) -> Case:
-        """The case with the reference's answer, which must agree with its certificate."""
+        """Return the case with the reference's answer, which must agree with its certificate."""
         if TYPE_ONLY in case.values:
             return case
         try:
@@ -153,7 +156,9 @@ class CaseMaker:
             raise ValueError(f"the listed case {values} breaks {rule}")
         return self.answered(case, expect)
 
-    def result_for_a_move(self, subject: object, test: Test, steps: float, values: Values) -> Any:
+    def result_for_a_move(
+        self, subject: object, test: Test, steps: float, values: Values
+    ) -> object:
         """Return what a copy of the reference gives, or raise Outside."""
         expect = self.task.spec.expect_of(test)
         try:
@@ -191,7 +196,10 @@ class CaseMaker:
         return None
 
     def why_unfair(self, case: Case, test: Test) -> str:
-        """Judge a case that was drawn earlier, by the most lenient entry that may have given it."""
+        """Return what is unfair in a case of an earlier lock, or "".
+
+        It is judged by the most lenient entry that may have given it.
+        """
         fault = ""
         for entry in filter(partial(_may_have_given, case), self.entries(test)):
             # The lock does not say which ties a strategy meant.
@@ -203,7 +211,10 @@ class CaseMaker:
         return fault
 
     def scale_fault(self, entry: Entry, values: Values) -> str:
-        """A test that has no draw on a human scale is evidently about another."""
+        """Return how the values leave the human scale, or "".
+
+        If all of a test's draws leave it, the test is taken to be about such numbers.
+        """
         fault, test = scale_fault(entry, values), entry.test
         if fault and test.name not in self._is_about_scale:
             draws = (draw for each in self.entries(test) for draw in _typical_draws(each))
@@ -213,7 +224,7 @@ class CaseMaker:
     def _rounding(self, entry: Entry, values: Values, case: Case) -> Rounding:
         expect = self.task.spec.expect_of(entry.test)
 
-        def run(nearby: Values) -> Any:
+        def run(nearby: Values) -> object:
             alike = case if nearby is values else Case(case.id, self.bare(nearby, expect).values)
             return self.caller.result(self.reference, expect, alike)
 
@@ -223,10 +234,14 @@ class CaseMaker:
         return Rounding(entry, values, case.expected, run, accepts, expect.reference)
 
     def _rounding_fault(self, draw: Draw, case: Case) -> str:
-        """Ties are meant where the author says so, or a strategy vouches for them."""
+        """Return how rounding could decide the case, or "".
+
+        A tie is allowed under `exact`, and where a strategy gives the answer or builds ties in.
+        """
         entry, values, is_as_built = draw.entry, draw.values, draw.is_as_built
         rounding = self._rounding(entry, values, case)
-        fault = rounding.fault(shake=not entry.exact and not (is_as_built and "answer" in values))
+        allows_ties = entry.exact or (is_as_built and "answer" in values)
+        fault = rounding.fault(shake=not allows_ties)
         if fault == UNSTABLE and is_as_built and self._nearly_always_ties(entry):
             return rounding.fault(shake=False)
         return fault
@@ -256,7 +271,7 @@ def _may_have_given(case: Case, entry: Entry) -> bool:
         return False
 
 
-def _as_stored(value: Any) -> Any:
+def _as_stored(value: object) -> object:
     return make_case({}, value).expected
 
 

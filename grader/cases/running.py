@@ -14,7 +14,9 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.case import Case
-from grader.assignment.foreign import Labelled
+from grader.assignment.nested import identical
+from grader.assignment.nested import leaves as leaves
+from grader.assignment.nested import mapped as mapped
 from grader.assignment.spec import Expect
 from grader.judge.attempt import Attempt, CheckRaised, Task, attempt, judge_outcome
 from grader.judge.returned import Wrong
@@ -41,7 +43,10 @@ class StepLimit:
         self._most_steps = self._seconds_left = inf
 
     def limited(self, steps: float, seconds: float) -> "StepLimit":
-        """Not a ``contextmanager``, which would cost as much as a small call does."""
+        """Return a context that sets the limits.
+
+        It is not a ``contextmanager``, which would cost as much as a small call does.
+        """
         self.steps, self.calls = 0, self.calls + 1
         self._most_steps, self._seconds_left = steps, seconds
         return self
@@ -86,7 +91,7 @@ watch = StepLimit()
 
 @contextmanager
 def trying() -> Iterator[None]:
-    """The surroundings of every call. What the author's code prints is dropped."""
+    """Drop the prints and warnings of the author's code, and let ``watch`` stop it."""
     if watch.is_running:
         yield
         return
@@ -118,31 +123,14 @@ def watching_calls(note: Callable[[FrameType], object]) -> Iterator[None]:
         sys.settrace(before)
 
 
-def mapped(value: Any, change: Callable[[Any], Any]) -> Any:
-    """Return nested lists, tuples and dictionaries with each thing in them changed."""
-    if isinstance(value, dict):
-        entries = {key: mapped(item, change) for key, item in value.items()}
-        return Labelled(entries) if isinstance(value, Labelled) else entries
-    if isinstance(value, list | tuple):
-        items = [mapped(item, change) for item in value]
-        return items if isinstance(value, list) else tuple(items)
-    return change(value)
-
-
-def leaves(value: Any) -> list[Any]:
-    found: list[Any] = []
-    mapped(value, found.append)
-    return found
-
-
 def is_float(value: object) -> bool:
     return isinstance(value, float) or (isinstance(value, np.ndarray) and value.dtype.kind == "f")
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> Any:
     """Return a result without NumPy's scalars, as a worker would send it."""
 
-    def as_python(leaf: Any) -> Any:
+    def as_python(leaf: object) -> object:
         leaf = real_if_exact(leaf)
         return leaf.item() if isinstance(leaf, np.generic | np.ndarray) and not leaf.ndim else leaf
 
@@ -151,18 +139,6 @@ def plain(value: Any) -> Any:
 
 def is_finite(value: object) -> bool:
     return all(np.isfinite(leaf).all() for leaf in leaves(value) if is_float(leaf))
-
-
-def identical(one: Any, other: Any) -> bool:
-    if type(one) is not type(other):
-        return False
-    if isinstance(one, np.ndarray):
-        return bool(one.shape == other.shape and one.tobytes() == other.tobytes())
-    if isinstance(one, dict):
-        return one.keys() == other.keys() and all(identical(one[key], other[key]) for key in one)
-    if isinstance(one, list | tuple):
-        return len(one) == len(other) and all(map(identical, one, other))
-    return bool(one == other)
 
 
 class Caller:
@@ -179,7 +155,7 @@ class Caller:
         return watch.limited(steps, min(1 + steps / 10_000, self._seconds))
 
     def result(self, subject: object, expect: Expect, case: Case, steps: float = inf) -> Any:
-        """Raise what the subject raises, or Exhausted."""
+        """Return what the subject gives on the case. Raise what it raises, or Exhausted."""
         if id(subject) not in self.without_chance:
             seed_randomness(case.seed)
         with self._limit(steps):

@@ -12,12 +12,13 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
 from grader.assignment.lockfile import LockedTest
 from grader.assignment.modules import Modules
+from grader.assignment.nested import leaves
 from grader.assignment.spec import Expect, Test
 from grader.cases.drawing.edges import ResultOf
 from grader.cases.drawing.entries import Draw, Entry, in_turn
 from grader.cases.maker import CaseMaker, seed_of
 from grader.cases.mutants.mutant import Mutable
-from grader.cases.running import Exhausted, is_finite, leaves, watch
+from grader.cases.running import Exhausted, is_finite, watch
 from grader.judge.returned import as_kind
 from grader.problems.oracle import Oracle
 

@@ -30,10 +30,10 @@ def _moves(trace: Traces) -> Array:
     return aims - points[:-1]
 
 
-def sizes(trace: Traces) -> Any:
+def sizes(trace: Traces) -> Array:
     """How many gradients long each move was."""
     gradients = trace.grad.values[:-1]
-    return -(_moves(trace) * gradients).sum(axis=1) / (gradients**2).sum(axis=1)
+    return np.asarray(-(_moves(trace) * gradients).sum(axis=1) / (gradients**2).sum(axis=1))
 
 
 def fixed_size(trace: Traces) -> Any:

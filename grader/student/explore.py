@@ -11,7 +11,7 @@ import time
 from collections.abc import Iterator
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case, make_case
@@ -102,7 +102,7 @@ class _Explorer:
         changing = (entry for entry in entries if entry.can_change)
         yield from in_turn(e.edge_draws(secrets.randbits(64), self._result_of) for e in changing)
 
-    def _result_of(self, values: Values) -> Any:
+    def _result_of(self, values: Values) -> object:
         if self._maker is None:
             raise Outside
         return self._maker.result_for_a_move(self._maker.reference, self._test, math.inf, values)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, Literal, TypeVar
+from typing import Literal, TypeVar
 
 import numpy as np
 from numpy.random import Generator
@@ -19,7 +19,7 @@ SMALLEST, LARGEST, NEAREST = 1e-6, 1e6, 1e-3
 Mask = NDArray[np.bool_]
 Option = TypeVar("Option")
 # Gives the reference's result, or raises Outside.
-ResultOf = Callable[[Values], Any]
+ResultOf = Callable[[Values], object]
 
 
 def _one_of(rng: Generator, options: Sequence[Option]) -> Option:
@@ -270,14 +270,7 @@ def moved(
     if not names:
         raise Outside
     if not edge.source and len(names) > 1 and rng.random() < edge.together:
-        changes = {}
-        for name in names:
-            target = _one_of(rng, numbers[name])
-            with suppress(Outside):
-                changes[name] = target.rebuilt(at_edge(edge, EdgeMove(target, rng)))
-        if not changes:
-            raise Outside
-        return ranges.fitted(values | changes), "all"
+        return ranges.fitted(values | _all_moved(names, numbers, edge, rng)), "all"
 
     what = name = _one_of(rng, names)
     target, others = _one_of(rng, numbers[name]), list(numbers)
@@ -296,6 +289,20 @@ def moved(
         target, rng, sources, lambda array: _kind(result_of(with_numbers(array)), array)
     )
     return with_numbers(at_edge(edge, move)), what
+
+
+def _all_moved(
+    names: list[str], numbers: dict[str, list[Numbers]], edge: Edge, rng: Generator
+) -> Values:
+    """Return the new value of each name that the edge suits, or raise Outside if there is none."""
+    changes = {}
+    for name in names:
+        target = _one_of(rng, numbers[name])
+        with suppress(Outside):
+            changes[name] = target.rebuilt(at_edge(edge, EdgeMove(target, rng)))
+    if not changes:
+        raise Outside
+    return changes
 
 
 def _kind(result: object, given: Floats) -> object:

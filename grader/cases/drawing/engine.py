@@ -17,6 +17,12 @@ from hypothesis.configuration import set_hypothesis_home_dir
 from hypothesis.internal.conjecture import providers
 
 Drawn = TypeVar("Drawn")
+# Builds a value, as the body of a composite strategy does. To make one for each draw is slow.
+Builder = Callable[[st.DrawFn], Drawn]
+
+
+class AllRejected(Exception):
+    """A strategy's own filters rejected each of the many values that were tried."""
 
 
 class _Fails(Exception):
@@ -27,21 +33,21 @@ class _Enough(BaseException):
     """Not an Exception, which Hypothesis would take for a failure."""
 
 
-def example(strategy: st.SearchStrategy[Drawn], seed: int) -> Drawn | None:
-    """Return a random value, or None if the strategy's own filters reject all that were tried."""
+def example(build: Builder[Drawn], seed: int) -> Drawn:
+    """Return a random value, or raise AllRejected."""
     found: list[Drawn] = []
 
     def keep(value: Drawn) -> None:
         found.append(value)
         raise _Enough
 
-    _run(strategy, seed, keep)
-    return found[0] if found else None
+    _run(build, seed, keep)
+    if not found:
+        raise AllRejected
+    return found[0]
 
 
-def shrink(
-    strategy: st.SearchStrategy[Drawn], seed: int, fails: Callable[[Drawn], bool], trials: int
-) -> None:
+def shrink(build: Builder[Drawn], seed: int, fails: Callable[[Drawn], bool], trials: int) -> None:
     """Show ``fails`` the example of this seed, and then up to ``trials`` simpler values.
 
     The last one that it accepts is the simplest.
@@ -50,7 +56,8 @@ def shrink(
 
     def judge(value: Drawn) -> None:
         nonlocal left
-        if (left := left - 1) < 0:
+        left -= 1
+        if left < 0:
             raise _Enough
         if fails(value):
             raise _Fails
@@ -58,7 +65,7 @@ def shrink(
     # A strategy may raise on choices that only shrinking makes, and code that keeps state may not
     # fail twice alike. What was found until then still stands.
     with suppress(Exception):
-        _run(strategy, seed, judge)
+        _run(build, seed, judge)
 
 
 _SETTINGS = hypothesis.settings(
@@ -71,15 +78,15 @@ _SETTINGS = hypothesis.settings(
     report_multiple_bugs=False,
     verbosity=hypothesis.Verbosity.quiet,
 )
-# The strategy and the visitor of each run in progress. Building a test costs more than a draw.
-_runs: list[tuple[st.SearchStrategy[Any], Callable[[Any], None]]] = []
+# The builder and the visitor of each run in progress. Building a test costs more than a draw.
+_runs: list[tuple[Builder[Any], Callable[[Any], None]]] = []
 
 
 @st.composite
 def _after_the_simplest(draw: st.DrawFn) -> list[Any]:
     """Hypothesis's first example has the simplest of every choice, so here it draws nothing."""
-    strategy, _ = _runs[-1]
-    return [draw(strategy)] if draw(st.booleans()) else []
+    build, _ = _runs[-1]
+    return [build(draw)] if draw(st.booleans()) else []
 
 
 @_SETTINGS
@@ -89,8 +96,12 @@ def _test(drawn: list[Any]) -> None:
         _runs[-1][1](value)
 
 
-def _run(strategy: st.SearchStrategy[Drawn], seed: int, visit: Callable[[Drawn], None]) -> None:
-    _runs.append((strategy, visit))
+# Without a key, Hypothesis reads and digests the test's source in every run to make one.
+vars(_test)["_hypothesis_internal_database_key"] = None
+
+
+def _run(build: Builder[Drawn], seed: int, visit: Callable[[Drawn], None]) -> None:
+    _runs.append((build, visit))
     try:
         with _by_the_seed_alone(), suppress(_Enough):
             hypothesis.seed(seed)(_test)()

@@ -5,19 +5,21 @@ import itertools
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from graphlib import CycleError, TopologicalSorter
 from random import Random
 from typing import Any, TypeVar
 
+import msgspec
 import numpy as np
 from hypothesis import strategies as st
 
 from grader.assignment.document import nearest
 from grader.assignment.modules import Modules
-from grader.assignment.spec import PYTHON_NAME, Test
+from grader.assignment.nested import leaves
+from grader.assignment.spec import PYTHON_NAME, Count, Test
 from grader.cases.drawing.edges import EDGES, ResultOf, moved
-from grader.cases.drawing.engine import example, shrink
+from grader.cases.drawing.engine import AllRejected, example, shrink
 from grader.cases.drawing.ranges import (
     KINDS,
     Chooser,
@@ -32,7 +34,28 @@ from grader.cases.drawing.ranges import (
 )
 from grader.problems.catalogue import FAMILIES
 
-SETTINGS = ("public", "hidden", "where", "vary", "keep", "exact", "any_scale")
+
+class _Settings(msgspec.Struct):
+    """What an entry may hold beside its ranges and strategies."""
+
+    public: Count
+    hidden: Count
+    where: str | None = None
+    # The names to move to edges, perhaps each with its limits. By default, all that have a range.
+    vary: list[str] | dict[str, Any] | msgspec.UnsetType = msgspec.UNSET
+    keep: list[str] = []
+    exact: bool | None = False
+    any_scale: bool | None = False
+
+
+_SETTING_TYPES = _Settings.__annotations__
+# What each takes, in the words of an error.
+SETTINGS = {
+    **dict.fromkeys(["public", "hidden"], "a count from 0 to 500"),
+    "where": "an expression, such as x < y",
+    **dict.fromkeys(["vary", "keep"], "a list of names"),
+    **dict.fromkeys(["exact", "any_scale"], "true or false"),
+}
 
 # A search's draws take these sizes in turn, and each is then moved so many times over.
 _SIZES: tuple[Sizes, ...] = ("small", "greatest", "least", "any", "small", "any", "small", "any")
@@ -41,6 +64,7 @@ _MOVES = (0, 1, 1, 2, 1, 1, 3, 1, 2)
 _VARIED_SIZE = 1000
 # After so many draws in a row whose ranges leave no value, an entry is taken to have none.
 _MOST_EMPTY = 300
+_NUMERIC = (int, float, np.number, np.ndarray)
 
 Item = TypeVar("Item")
 Found = TypeVar("Found")
@@ -89,7 +113,7 @@ class Draw:
                 found.append(failure)
             return failure is not None
 
-        shrink(self.entry.strategy(self.seed, self.sizes), self.seed, fails, trials)
+        shrink(partial(self.entry.drawn, self.seed, self.sizes), self.seed, fails, trials)
         return found[::-1]
 
 
@@ -107,7 +131,7 @@ def strategy_names(entry: Values) -> list[str]:
     return [key for key in entry if PYTHON_NAME.fullmatch(str(key)) or key in FAMILIES]
 
 
-def named_value(value: Any, kind: str, modules: Modules) -> Any:
+def named_value(value: object, kind: str, modules: Modules) -> object:
     """Return what ``module:name`` or ``{file: PATH}`` stands for, and any other value as it is."""
     if isinstance(value, str) and "str" not in kind and PYTHON_NAME.fullmatch(value):
         return modules.value(value)
@@ -133,58 +157,57 @@ class Entry:
         modules: Modules,
     ) -> None:
         self.test, self.parameters, self._kinds, self._modules = test, parameters, kinds, modules
-        settings = {k: written[k] for k in SETTINGS if k in written and k not in parameters}
-        self.public: int = settings.get("public", test.public)
-        self.hidden: int = settings.get("hidden", test.hidden)
-        if not all(isinstance(n, int) and 0 <= n <= 500 for n in (self.public, self.hidden)):
-            raise ValueError("public and hidden are counts from 0 to 500")
-        self.where: str = settings.get("where", "")
-        self.exact, self.any_scale = bool(settings.get("exact")), bool(settings.get("any_scale"))
-        self._kept_facts = _names(settings.get("keep", []), "keep")
+        chosen = {key: written[key] for key in SETTINGS if key in written and key not in parameters}
+        settings = _read_settings(chosen, test)
+        self.public, self.hidden = settings.public, settings.hidden
+        self.where, self._kept_facts = settings.where or "", settings.keep
+        self.exact, self.any_scale = bool(settings.exact), bool(settings.any_scale)
         # Each strategy with the name of the value that it gives, or "" if it gives several.
         self.strategies: list[tuple[str, st.SearchStrategy[Any]]] = []
         ranges: dict[str, Range] = {}
         for key, description in written.items():
-            if key not in settings:
+            if key not in chosen:
                 self._read(key, description, ranges)
         self.plain = Ranges(self._in_order(ranges))
         self._check_other_names()
-        vary = settings.get("vary", list(ranges))
+        vary = list(ranges) if settings.vary is msgspec.UNSET else settings.vary
         # The names that are moved to edges, each with the limits that `vary` gives it, if any.
-        self.limits: Values = (
-            vary if isinstance(vary, dict) else dict.fromkeys(_names(vary, "vary"))
-        )
+        self.limits: Values = vary if isinstance(vary, dict) else dict.fromkeys(vary)
         # The values of strategies that are moved.
         self.varied = [name for name in self.limits if name not in ranges]
-        for name in set(self.varied) - set(parameters):
-            raise ValueError(f"vary: {name!r} is no parameter{nearest(name, parameters)}")
+        for name in self.varied:
+            if name not in parameters:
+                raise ValueError(f"vary: {name!r} is no parameter{nearest(name, parameters)}")
 
-    def _read(self, key: Any, description: Any, ranges: dict[str, Range]) -> None:
-        inner = list(description) if isinstance(description, dict) else []
+    def _read(self, key: str, description: Any, ranges: dict[str, Range]) -> None:
+        """Add what one key of the entry describes to its strategies, or to ``ranges``."""
         is_parameter = key in self.parameters
-        is_plain = inner[:1] == ["file"] or (inner and inner[0] in KINDS)
-        is_plain = is_plain or not isinstance(description, dict | None)
-        if is_parameter and inner and PYTHON_NAME.fullmatch(str(inner[0])):
-            self.strategies.append((key, self._strategy(inner[0], description[inner[0]])))
-        elif is_parameter or (is_plain and str(key).isidentifier()):
-            kind = self._kinds.get(key, "")
-            named = named_value(description, kind, self._modules)
-            try:
-                ranges[key] = range_of(named) if named is description else Range(named)
-            except (TypeError, ValueError) as error:
-                raise ValueError(f"{key} cannot be drawn from {description}: {error}") from None
+        first = next(iter(description), None) if isinstance(description, dict) else None
+        if is_parameter and PYTHON_NAME.fullmatch(str(first)):
+            self.strategies.append((key, self._strategy(str(first), description[first])))
+        elif is_parameter or (_is_a_range(description) and str(key).isidentifier()):
+            ranges[key] = self._range(key, description)
         elif strategy_names({key: description}):
             self.strategies.append(("", self._strategy(key, description)))
         else:
             valid = [*self.parameters, *FAMILIES, *SETTINGS]
             raise ValueError(f"{key!r} is no parameter or strategy{nearest(key, valid)}")
 
-    def _strategy(self, name: str, options: Any) -> Any:
+    def _range(self, key: str, description: object) -> Range:
+        named = named_value(description, self._kinds.get(key, ""), self._modules)
+        try:
+            return range_of(named) if named is description else Range(named)
+        except (TypeError, ValueError) as error:
+            raise ValueError(f"{key} cannot be drawn from {description}: {error}") from None
+
+    def _strategy(self, name: str, options: object) -> st.SearchStrategy[Any]:
         return called_with(FAMILIES.get(name) or self._modules.function(name), name, options)
 
     def _in_order(self, ranges: dict[str, Range]) -> dict[str, Range]:
         for name, allowed in ranges.items():
-            for unknown in [] if self.strategies else sorted(allowed.needs - ranges.keys()):
+            # What a strategy gives is not known until it is drawn.
+            if not self.strategies and allowed.needs - ranges.keys():
+                unknown = min(allowed.needs - ranges.keys())
                 raise ValueError(
                     f"{name} needs {unknown!r}, which has no value{nearest(unknown, ranges)}"
                 )
@@ -215,20 +238,30 @@ class Entry:
         ranges = self.plain.by_name
         return any(name not in ranges or type(ranges[name]) is not Range for name in self.limits)
 
-    def strategy(self, seed: int, sizes: Sizes) -> st.SearchStrategy[Values | None]:
-        """It gives None where the values drawn so far leave a range empty."""
-        return _entry_values(self, seed, sizes)
+    def drawn(self, seed: int, sizes: Sizes, draw: st.DrawFn) -> Values | None:
+        """Return one set of values, or None if those drawn so far leave a range empty."""
+        built: Values = {}
+        for name, strategy in self.strategies:
+            part = draw(strategy)
+            if not name and not isinstance(part, dict):
+                raise ValueError("a strategy in `given` must draw a dictionary of values by name")
+            built |= {name: part} if name else part
+        try:
+            return self.plain.draw(Chooser(draw, np.random.default_rng(seed), sizes), built)
+        except Outside:
+            return None
 
     def draws(self, seed: int, sizes: Sequence[Sizes] = ("any",)) -> Iterator[Draw]:
         """Yield draws that are not moved. They end only if the entry has nothing to give."""
         seeds, empty = Random(seed), 0
         for size in itertools.cycle(sizes):
             own_seed = seeds.getrandbits(64)
-            # A draw that the strategy's own filters reject has already been tried many times.
-            drawn = example(st.tuples(self.strategy(own_seed, size)), own_seed)
-            if drawn is None or empty > _MOST_EMPTY:
+            try:
+                values = example(partial(self.drawn, own_seed, size), own_seed)
+            except AllRejected:
                 return
-            (values,) = drawn
+            if empty > _MOST_EMPTY:
+                return
             empty = empty + 1 if values is None else 0
             if values is not None:
                 yield Draw(self, values, own_seed, size)
@@ -237,8 +270,11 @@ class Entry:
         """Yield draws that go to each edge in turn, and some that go to several or to none."""
         chance, edges = Random(seed), itertools.cycle(EDGES)
         for start in self.draws(seed, _SIZES):
+            if not self.moves:
+                yield start
+                continue
             # The least sizes leave little room for an edge.
-            for count in _MOVES[: 2 if start.sizes == "least" else None] if self.moves else [0]:
+            for count in _MOVES[:2] if start.sizes == "least" else _MOVES:
                 draw = start
                 # Not every edge suits every value.
                 for _ in range(4 * count):
@@ -275,32 +311,25 @@ class Entry:
         return Ranges(around | self.plain.by_name) if around else self.plain
 
 
-@st.composite
-def _entry_values(draw: st.DrawFn, entry: Entry, seed: int, sizes: Sizes) -> Values | None:
-    built: Values = {}
-    for name, strategy in entry.strategies:
-        part = draw(strategy)
-        if not name and not isinstance(part, dict):
-            raise ValueError("a strategy in `given` must draw a dictionary of values by name")
-        built |= {name: part} if name else part
-    try:
-        return entry.plain.draw(Chooser(draw, np.random.default_rng(seed), sizes), built)
-    except Outside:
-        return None
+def _is_a_range(description: object) -> bool:
+    """Whether it is a kind of value, a file or a fixed value, and not a strategy's options."""
+    if isinstance(description, dict):
+        return next(iter(description), None) in ("file", *KINDS)
+    return description is not None
 
 
-def _names(written: Any, key: str) -> list[str]:
-    if not isinstance(written, list) or not all(isinstance(name, str) for name in written):
-        raise ValueError(f"{key} takes a list of names, not {written!r}")
-    return written
+def _read_settings(chosen: Values, test: Test) -> _Settings:
+    settings = _Settings(test.public, test.hidden)
+    for key, value in chosen.items():
+        try:
+            setattr(settings, key, msgspec.convert(value, _SETTING_TYPES[key], strict=False))
+        except msgspec.ValidationError:
+            raise ValueError(f"{key} takes {SETTINGS[key]}, not {value!r}") from None
+    return settings
 
 
-def _largest(value: Any) -> float:
-    if isinstance(value, list | tuple | dict):
-        items = value.values() if isinstance(value, dict) else value
-        return max(map(_largest, items), default=0)
-    if isinstance(value, int | float | np.number | np.ndarray):
-        return float(
-            np.abs(np.asarray(value, float)).max(initial=0, where=np.isfinite(value + 0.0))
-        )
-    return 0
+def _largest(value: object) -> float:
+    """Return the largest size of a finite number in the value, or 0."""
+    numbers = (leaf for leaf in leaves(value) if isinstance(leaf, _NUMERIC))
+    sizes = (np.abs(np.asarray(each, float)) for each in numbers)
+    return max((float(each.max(initial=0, where=np.isfinite(each))) for each in sizes), default=0)

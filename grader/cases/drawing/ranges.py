@@ -12,7 +12,8 @@ import string
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache
-from typing import Any, Literal
+from types import CodeType
+from typing import Any, Literal, TypeVar
 
 import numpy as np
 from hypothesis import strategies as st
@@ -21,7 +22,11 @@ from numpy.typing import NDArray
 from grader.assignment.document import nearest
 
 Values = dict[str, Any]
+# Makes a list, tuple, dictionary or string of its items.
+Build = Callable[[list[Any]], object]
+Made = TypeVar("Made")
 Floats = NDArray[np.float64]
+Numeric = NDArray[np.float64 | np.int64]
 # Where in their ranges a draw's sizes fall.
 Sizes = Literal["any", "small", "least", "greatest"]
 
@@ -85,15 +90,17 @@ class Numbers:
 class Span:
     """One number or ``[low, high]``. An end may be an expression of other names, such as n - 1."""
 
-    def __init__(self, written: Any) -> None:
-        self._ends = list(written) if isinstance(written, list | tuple) else [written] * 2
+    def __init__(self, written: object) -> None:
+        self._ends: list[Any] = (
+            list(written) if isinstance(written, list | tuple) else [written] * 2
+        )
         if len(self._ends) != 2 or not all(map(_is_an_end, self._ends)):
             raise ValueError(f"write one number or a range as [low, high], not {written!r}")
         self.names = {name for end in self._ends for name in _names_in(end)}
         if not self.names and self._ends[0] > self._ends[1]:
             raise ValueError(f"the range {self._ends} must go from low to high")
 
-    def ends(self, known: Values) -> tuple[Any, Any]:
+    def ends(self, known: Values) -> tuple[float, float]:
         low, high = (
             eval(_compiled(end), {**_IN_BOUNDS, **known}) if isinstance(end, str) else end
             for end in self._ends
@@ -109,13 +116,13 @@ class Span:
         return math.ceil(low), math.floor(high)
 
 
-def _is_an_end(end: Any) -> bool:
+def _is_an_end(end: object) -> bool:
     if isinstance(end, str):
         return bool(_names_in(end))
     return isinstance(end, int | float) and not isinstance(end, bool) and math.isfinite(end)
 
 
-def _names_in(end: Any) -> set[str]:
+def _names_in(end: object) -> set[str]:
     try:
         nodes = ast.walk(ast.parse(end, mode="eval")) if isinstance(end, str) else iter(())
     except SyntaxError:
@@ -124,17 +131,18 @@ def _names_in(end: Any) -> set[str]:
 
 
 @cache
-def _compiled(expression: str) -> Any:
+def _compiled(expression: str) -> CodeType:
     return compile(expression, expression, "eval")
 
 
-def significant(numbers: Any, digits: int) -> Any:
+def significant(numbers: Floats | float, digits: int) -> Floats:
     """Round each number to so many significant digits."""
     sizes = np.abs(numbers)
     places = digits - 1 - np.floor(np.log10(np.where(sizes > 0, sizes, 1)))
     # Powers of ten are exact in floats only when they are whole.
     up, down = 10.0 ** np.maximum(places, 0), 10.0 ** np.maximum(-places, 0)
-    return np.round(numbers * up / down) / up * down + 0.0
+    rounded: Floats = np.round(numbers * up / down) / up * down + 0.0
+    return rounded
 
 
 @lru_cache(maxsize=256)
@@ -183,24 +191,23 @@ class Range:
 
 
 class Number(Range):
-    def __init__(self, span: Any, *, whole: bool) -> None:
+    def __init__(self, span: object, *, whole: bool) -> None:
         super().__init__()
         self.span, self.whole = Span(span), whole
         self.needs = self.span.names
 
-    def ends(self, known: Values) -> tuple[Any, Any]:
+    def ends(self, known: Values) -> tuple[float, float]:
         return self.span.whole_ends(known) if self.whole else self.span.ends(known)
 
     def draw(self, chooser: Chooser, known: Values) -> Any:
         if self.whole:
-            return chooser.whole(*self.ends(known))
+            return chooser.whole(*self.span.whole_ends(known))
         return float(self.many(chooser, known, ()))
 
-    def many(self, chooser: Chooser, known: Values, shape: Sequence[int]) -> Any:
-        low, high = self.ends(known)
+    def many(self, chooser: Chooser, known: Values, shape: Sequence[int]) -> Numeric:
         if self.whole:
-            return chooser.wholes(low, high, shape)
-        decimals = _decimals(low, high)
+            return chooser.wholes(*self.span.whole_ends(known), shape)
+        decimals = _decimals(*self.span.ends(known))
         return decimals[chooser.wholes(0, len(decimals) - 1, shape)]
 
     def numbers(self, value: Any, known: Values) -> list[Numbers]:
@@ -216,7 +223,7 @@ class Number(Range):
 class Choice(Range):
     """Its number is the position of the option."""
 
-    def __init__(self, options: Any) -> None:
+    def __init__(self, options: object) -> None:
         super().__init__()
         if not isinstance(options, list | tuple | str) or not options:
             raise ValueError(f"list what there is to choose from, not {options!r}")
@@ -233,7 +240,7 @@ class Choice(Range):
 class List(Range):
     """``build`` makes the value from a list of items: a list, or a string."""
 
-    def __init__(self, of: Range, length: Any, build: Callable[[Any], Any] = list) -> None:
+    def __init__(self, of: Range, length: object, build: Build = list) -> None:
         super().__init__()
         self.of, self.length, self.build = of, Span(length), build
         self._depend_on([self.length], [of])
@@ -249,13 +256,13 @@ class List(Range):
         if all(len(item) == 1 and item[0].array.shape == items[0][0].array.shape for item in items):
             rows = [row for (row,) in items]
 
-            def stacked(moved: Any) -> Any:
+            def stacked(moved: Floats) -> Any:
                 pairs = zip(itertools.cycle(rows), moved)
                 return self.build([row.rebuilt(numbers) for row, numbers in pairs])
 
             return [replace(rows[0], array=np.array([row.array for row in rows]), rebuilt=stacked)]
 
-        def reordered(moved: Any) -> Any:
+        def reordered(moved: Floats) -> Any:
             return self.build([value[int(position)] for position in moved])
 
         order = Numbers(np.arange(float(len(value))), 0, len(value) - 1, True, reordered)
@@ -271,7 +278,7 @@ class List(Range):
 class Fields(Range):
     """A tuple or dictionary with a range for each place."""
 
-    def __init__(self, parts: Sequence[Range], build: Callable[[Any], Any]) -> None:
+    def __init__(self, parts: Sequence[Range], build: Build) -> None:
         super().__init__()
         self.parts, self.build = parts, build
         self._depend_on([], parts)
@@ -292,13 +299,13 @@ class Fields(Range):
 
 
 def _within(
-    items: Sequence[Any], numbers: Sequence[list[Numbers]], build: Callable[[Any], Any]
+    items: Sequence[Any], numbers: Sequence[list[Numbers]], build: Build
 ) -> Iterator[Numbers]:
     """Yield each item's numbers, as numbers of the collection that holds the items."""
     for position, parts in enumerate(numbers):
         for part in parts:
 
-            def rebuilt(moved: Any, at: int = position, part: Numbers = part) -> Any:
+            def rebuilt(moved: Floats, at: int = position, part: Numbers = part) -> Any:
                 return build([*items[:at], part.rebuilt(moved), *items[at + 1 :]])
 
             yield replace(part, rebuilt=rebuilt)
@@ -309,8 +316,8 @@ class Array(Range):
 
     def __init__(
         self,
-        shape: Sequence[Any],
-        entries: Any = (-10, 10),
+        shape: Sequence[object],
+        entries: object = (-10, 10),
         *,
         whole: bool = False,
         choices: Sequence[Any] | None = None,
@@ -353,7 +360,7 @@ class Array(Range):
             drawn = np.abs(drawn)
         return self.fitted(self._labelled(drawn), known)
 
-    def _gram_matrix(self, chooser: Chooser, known: Values, rows: int) -> Any:
+    def _gram_matrix(self, chooser: Chooser, known: Values, rows: int) -> Numeric:
         """B B' for whole B, halved or doubled to fit, so that no rounding spoils it."""
         low, high = self.entry.ends(known)
         rank = rows if self.definite else chooser.whole(1, max(rows, 1))
@@ -363,7 +370,7 @@ class Array(Range):
             return gram
         return gram * 2.0 ** math.floor(math.log2(high / max(gram.max(initial=1), 1)))
 
-    def _labelled(self, positions: Any) -> Any:
+    def _labelled(self, positions: Numeric) -> Numeric:
         return positions if self.labels is None else self.labels[positions.astype(int)]
 
     def numbers(self, value: Any, known: Values) -> list[Numbers]:
@@ -395,17 +402,17 @@ class Array(Range):
             array[..., self.ones_column] = 1
         return array
 
-    def _clipped(self, array: Any, low: float, high: float) -> Any:
+    def _clipped(self, array: Numeric, low: float, high: float) -> Numeric:
         inside = np.clip(array, min(low, 0) if self.semidefinite else low, high)
         return np.round(inside).astype(np.int64) if self.entry.whole else inside.astype(float)
 
-    def _normalised(self, array: Any, total: float) -> Any:
+    def _normalised(self, array: Numeric, total: float) -> Numeric:
         sums = array.sum(axis=-1, keepdims=True)
         if (array < 0).any() or not sums.all():
             raise Outside
-        return array * total / sums
+        return np.asarray(array * total / sums)
 
-    def _symmetric(self, array: Any) -> Any:
+    def _symmetric(self, array: Numeric) -> Numeric:
         if array.shape[0] != array.shape[1]:
             raise Outside
         array = np.where(np.tri(len(array), dtype=bool), array.T, array)
@@ -417,11 +424,11 @@ class Array(Range):
         return array
 
 
-def _list(of: Any, length: Any = (0, 8)) -> Range:
+def _list(of: object, length: object = (0, 8)) -> Range:
     return List(range_of(of), length)
 
 
-def _text(alphabet: str = string.ascii_lowercase + " ", length: Any = (0, 20)) -> Range:
+def _text(alphabet: str = string.ascii_lowercase + " ", length: object = (0, 20)) -> Range:
     return List(Choice(str(alphabet)), length, "".join)
 
 
@@ -429,7 +436,7 @@ def _dictionary(parts: dict[Any, Range]) -> Range:
     return Fields(list(parts.values()), lambda items: dict(zip(parts, items, strict=True)))
 
 
-def called_with(function: Callable[..., Any], name: str, options: Any) -> Any:
+def called_with(function: Callable[..., Made], name: str, options: object) -> Made:
     """Call a kind or a strategy with the options that the YAML gives it."""
     options = options or {}
     if not isinstance(options, dict):
@@ -456,7 +463,7 @@ KINDS: dict[str, Callable[[Any], Range]] = {
 }
 
 
-def range_of(description: Any) -> Range:
+def range_of(description: object) -> Range:
     """Build the range that YAML such as ``{float: [0.1, 10]}`` describes."""
     if not isinstance(description, dict):
         return Range(description)
@@ -469,7 +476,7 @@ def range_of(description: Any) -> Range:
     return KINDS[kind](options)
 
 
-def range_around(value: Any, span: Any) -> Range:
+def range_around(value: Any, span: object) -> Range:
     """Return the range of values within ``span`` that have this one's shape and kind of numbers."""
     if isinstance(value, np.generic):
         value = value.item()
@@ -498,20 +505,21 @@ class Ranges:
     def draw(self, chooser: Chooser, built: Values) -> Values:
         """Return what strategies have ``built``, with a value from each range."""
         sizes = {
-            name: allowed
+            name: allowed.span
             for name, allowed in self.by_name.items()
             if name in self._sizes and isinstance(allowed, Number) and allowed.whole
         }
-        # To lower a size itself would hand one array's choices to the next, and so lose the
-        # failure. This choice, which seldom bites otherwise, cuts the arrays once they are drawn.
+        # These choices let Hypothesis shrink a size. If it lowered the size itself, each array
+        # would get numbers that were drawn for the one before, and the failure would be lost.
+        # So a small choice cuts the arrays after they are drawn. A random one seldom does.
         cuts = {name: chooser.whole(0, 255) for name in sizes}
         values = dict(built)
         for name, allowed in self.by_name.items():
             if name in sizes:
-                values[name] = chooser.size(*sizes[name].ends(values))
+                values[name] = chooser.size(*sizes[name].whole_ends(values))
             else:
                 values[name] = allowed.draw(chooser, values)
-        cut = {name: sizes[name].ends(values)[0] + more for name, more in cuts.items() if more < 4}
+        cut = {n: sizes[n].whole_ends(values)[0] + more for n, more in cuts.items() if more < 4}
         cut = {name: size for name, size in cut.items() if size < values[name]}
         return self.fitted(values | cut) if cut else values
 

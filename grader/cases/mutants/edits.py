@@ -95,8 +95,8 @@ def habits_of(text: str, kinds: set[str], most: int, *, is_inner: bool) -> Itera
 
     One that ``is_inner`` is no argument or result.
     """
-    for cap in [] if is_inner else _caps(most):
-        yield f"({text})[:{cap}]", f"cut to {cap} items"
+    if not is_inner:
+        yield from ((f"({text})[:{cap}]", f"cut to {cap} items") for cap in _caps(most))
     for kind in sorted(kinds):
         for template, name in _INNER_HABITS.get(kind, []) if is_inner else _HABITS[kind]:
             yield template.format(text), name
@@ -222,6 +222,12 @@ def _calls(node: ast.Call) -> Iterator[Edit]:
         yield from ((kept, "") for kept in ([owner] if is_method else arguments[:2]))
     for at in range(len(node.args), len(arguments)):
         yield f"{callee}({', '.join(arguments[:at] + arguments[at + 1 :])})", ""
+    yield from _numerical_slips(node, callee, arguments)
+
+
+def _numerical_slips(node: ast.Call, callee: str, arguments: list[str]) -> Iterator[Edit]:
+    """Yield needless guards, formulas that overflow or cancel, and counts that are off by one."""
+    owner, dot, name = callee.rpartition(".")
     if name in ("log", "log2", "log10", "sqrt") and len(arguments) == 1:
         yield f"{callee}(({arguments[0]}) + 1e-8)", ""
     if name in ("exp", "logaddexp") and node.args:

@@ -9,20 +9,25 @@ import inspect
 import itertools
 import linecache
 import random
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from types import CodeType, FunctionType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 from grader.cases.mutants import runtime
 from grader.cases.mutants.edits import Edit, condition_edits, edits_of, habits_of, loop_edits
+from grader.source.reach import reachable
+
+Node = TypeVar("Node", bound=ast.AST)
 
 _HABITS = "_habits"
 _UNGRADED = (ast.Raise, ast.Assert, ast.Import, ast.ImportFrom, ast.arguments, ast.JoinedStr)
 _WITH_A_VALUE = (ast.Assign, ast.AnnAssign, ast.Return)
+_STEP_CALL = ast.parse(f"{_HABITS}.step()", mode="eval").body
+_STEP = ast.copy_location(ast.Expr(_STEP_CALL), _STEP_CALL)
 _watched_places = itertools.count()
 
 
@@ -38,7 +43,7 @@ class _Place:
         held = getattr(self.parent, self.field)
         return held if self.index is None else held[self.index]
 
-    def put(self, node: Any) -> None:
+    def put(self, node: ast.AST) -> None:
         if self.index is None:
             setattr(self.parent, self.field, node)
         else:
@@ -78,7 +83,7 @@ class _Definition:
         for body in bodies:
             body.insert(0, _STEP)
         for conditions in filters:
-            conditions.insert(0, _STEP.value)
+            conditions.insert(0, _STEP_CALL)
         try:
             return self._code()
         finally:
@@ -118,29 +123,41 @@ class _Definition:
 
     def edits(self, *, is_graded: bool) -> Iterator[tuple[_Place, Edit]]:
         """Only the function that ``is_graded`` gets every habit for its arguments and result."""
-        kinds = {place: runtime.kinds_seen[number] for place, number in self._watched.items()}
-        floats = [self.texts[place] for place in self.arguments if "floats" in kinds[place]]
         for place in self.places + (self.arguments if is_graded else []):
-            text, parent = self.texts[place], place.parent
-            is_outer = is_graded and (place in self.arguments or isinstance(parent, ast.Return))
-            most = runtime.most_items[self._watched.get(place, -1)]
-            found = list(habits_of(text, kinds.get(place, set()), most, is_inner=not is_outer))
-            if is_outer and "floats" in kinds.get(place, ()):
-                found += [
-                    (f"{_HABITS}.if_close({text}, {other})", f"taken for {other} if close to it")
-                    for other in floats
-                    if other != text
-                ]
-            if place.field == "iter":
-                found += loop_edits(text, most)
-            if place.field in ("test", "ifs"):
-                found += condition_edits(text, of_a_loop=isinstance(parent, ast.While))
-            if place not in self.arguments and place.field != "func":
-                found += edits_of(place.get(), self.parameters, self.function.__globals__)
-            yield from ((place, edit) for edit in dict.fromkeys(found) if edit[0] != text)
+            is_outer = place in self.arguments or isinstance(place.parent, ast.Return)
+            found = [*self._habits(place, is_outer=is_graded and is_outer), *self._slips(place)]
+            for edit in dict.fromkeys(found):
+                if edit[0] != self.texts[place]:
+                    yield place, edit
 
+    def _habits(self, place: _Place, *, is_outer: bool) -> Iterator[Edit]:
+        """Yield the edits that blur a value, which depend on what was seen at the place."""
+        text, kinds = self.texts[place], self._kinds(place)
+        yield from habits_of(text, kinds, self._most_items(place), is_inner=not is_outer)
+        if is_outer and "floats" in kinds:
+            for argument in self.arguments:
+                other = self.texts[argument]
+                if other != text and "floats" in self._kinds(argument):
+                    yield (
+                        f"{_HABITS}.if_close({text}, {other})",
+                        f"taken for {other} if close to it",
+                    )
 
-_STEP: Any = ast.parse(f"{_HABITS}.step()").body[0]
+    def _slips(self, place: _Place) -> Iterator[Edit]:
+        """Yield the edits of a loop, a condition or any other piece of syntax."""
+        text = self.texts[place]
+        if place.field == "iter":
+            yield from loop_edits(text, self._most_items(place))
+        if place.field in ("test", "ifs"):
+            yield from condition_edits(text, of_a_loop=isinstance(place.parent, ast.While))
+        if place not in self.arguments and place.field != "func":
+            yield from edits_of(place.get(), self.parameters, self.function.__globals__)
+
+    def _kinds(self, place: _Place) -> set[str]:
+        return runtime.kinds_seen[self._watched[place]] if place in self._watched else set()
+
+    def _most_items(self, place: _Place) -> int:
+        return runtime.most_items[self._watched[place]] if place in self._watched else 0
 
 
 def _is_a_print(node: ast.AST) -> bool:
@@ -159,7 +176,7 @@ def _places(node: ast.AST) -> Iterator[_Place]:
                     yield from _places(child)
 
 
-def _located(tree: ast.AST, at: ast.AST) -> Any:
+def _located(tree: Node, at: ast.AST) -> Node:
     for node in ast.walk(tree):
         ast.copy_location(node, at)
     return tree
@@ -168,8 +185,7 @@ def _located(tree: ast.AST, at: ast.AST) -> Any:
 def _parsed(text: str, replaced: ast.AST) -> ast.AST:
     is_statement = isinstance(replaced, ast.stmt)
     tree = ast.parse(text).body[0] if is_statement else ast.parse(f"({text})", mode="eval").body
-    node: ast.AST = _located(tree, replaced)
-    return node
+    return _located(tree, replaced)
 
 
 def _inner_code(code: CodeType) -> Iterator[CodeType]:
@@ -180,7 +196,7 @@ def _inner_code(code: CodeType) -> Iterator[CodeType]:
 class Mutant:
     """``subject`` is what a test calls, and is the mutant while ``code`` is swapped in."""
 
-    subject: Any
+    subject: object
     definition: _Definition
     place: _Place
     edit: Edit
@@ -192,7 +208,7 @@ class Mutant:
         except (SyntaxError, ValueError):
             return None
 
-    def __enter__(self) -> Any:
+    def __enter__(self) -> object:
         assert self.code
         self.definition.function.__code__ = self.code
         return self.subject
@@ -229,7 +245,7 @@ def _shortened(text: str) -> str:
 class Mutable:
     """A right answer, in a copy of its own, with all the functions of its own that it reaches."""
 
-    def __init__(self, subject: Any, staff_files: Collection[str] = ()) -> None:
+    def __init__(self, subject: object, staff_files: Collection[str] = ()) -> None:
         self.subject = subject
         self._graded = list(_functions_in(subject))
         self._definitions: list[_Definition] = []
@@ -255,7 +271,7 @@ class Mutable:
         return mutants
 
 
-def _functions_in(value: Any) -> Iterator[FunctionType]:
+def _functions_in(value: object) -> Iterator[FunctionType]:
     """Yield a function without its decorators, or the methods of a class or of an object."""
     value = inspect.unwrap(value) if callable(value) else value
     if isinstance(value, FunctionType):
@@ -268,19 +284,26 @@ def _functions_in(value: Any) -> Iterator[FunctionType]:
 
 def _reached(graded: list[FunctionType], staff_files: Collection[str]) -> list[FunctionType]:
     """Return the assignment's own functions that these use, but not those that students have."""
-    found: list[FunctionType] = []
-    waiting = list(graded)
-    while waiting:
-        function = waiting.pop(0)
-        is_own = str(function.__globals__.get("__name__")).startswith("_assignment_")
-        if is_own and function not in found and function.__code__.co_filename not in staff_files:
-            found.append(function)
-            names = list(_names_used(function.__code__))
-            used = [function.__globals__.get(name) for name in names]
-            modules = [vars(value) for value in used if isinstance(value, ModuleType)]
-            used += [module.get(name) for module in modules for name in names]
-            waiting += [each for value in used for each in _functions_in(value)]
-    return found
+
+    def own(functions: Iterable[FunctionType]) -> list[FunctionType]:
+        return [
+            function
+            for function in functions
+            if str(function.__globals__.get("__name__")).startswith("_assignment_")
+            and function.__code__.co_filename not in staff_files
+        ]
+
+    return reachable(own(graded), lambda function: own(_functions_used(function)))
+
+
+def _functions_used(function: FunctionType) -> Iterator[FunctionType]:
+    """Yield those that it names: as globals, or as members of modules that it names."""
+    names = list(_names_used(function.__code__))
+    used = [function.__globals__.get(name) for name in names]
+    modules = [vars(value) for value in used if isinstance(value, ModuleType)]
+    used += [module.get(name) for module in modules for name in names]
+    for value in used:
+        yield from _functions_in(value)
 
 
 def _names_used(code: CodeType) -> Iterator[str]:

@@ -31,13 +31,13 @@ def watch(place: int, value: Any) -> Any:
     return value
 
 
-def watch_loop(place: int, items: Iterable[Any]) -> Iterator[Any]:
+def watch_loop(place: int, items: Iterable[object]) -> Iterator[object]:
     for count, item in enumerate(items, 1):
         most_items[place] = max(most_items[place], count)
         yield item
 
 
-def _kinds(value: Any) -> set[str]:
+def _kinds(value: object) -> set[str]:
     if isinstance(value, np.ndarray | np.generic):
         kinds = {"f": {"floats"}, "i": {"whole"}}.get(value.dtype.kind, set())
         if "floats" in kinds and value.ndim == 1:
@@ -52,62 +52,63 @@ def _kinds(value: Any) -> set[str]:
     return names.get(type(value), set())
 
 
-def _floats(change: Callable[[Any], Any], value: Any) -> Any:
+def _floats(change: Callable[[Any], Any], value: object) -> object:
     if isinstance(value, float):
         return float(change(value))
     if isinstance(value, np.ndarray) and value.dtype.kind == "f":
         return change(value)
-    if type(value) in (list, tuple):
+    if type(value) is list or type(value) is tuple:
         return type(value)(_floats(change, item) for item in value)
     return value
 
 
-def rounded(value: Any, places: int) -> Any:
+def rounded(value: object, places: int) -> object:
     return _floats(lambda x: np.rint(x * 10.0**places) / 10.0**places, value)
 
 
-def single_precision(value: Any) -> Any:
+def single_precision(value: object) -> object:
     return _floats(lambda x: np.float64(np.float32(x)), value)
 
 
-def clipped(value: Any, low: float, high: float) -> Any:
+def clipped(value: object, low: float, high: float) -> object:
     return _floats(lambda x: np.minimum(np.maximum(x, low), high), value)
 
 
-def absolute(value: Any) -> Any:
+def absolute(value: object) -> object:
     return _floats(abs, value)
 
 
-def snapped(value: Any, threshold: float) -> Any:
+def snapped(value: object, threshold: float) -> object:
     """Each entry that is smaller than the threshold becomes zero."""
     return _floats(lambda x: np.where(abs(x) < threshold, 0.0, x), value)
 
 
-def negligible(value: Any, threshold: float) -> Any:
+def negligible(value: object, threshold: float) -> object:
     """The whole becomes zero if every entry is smaller than the threshold."""
     return _floats(lambda x: 0.0 * x if np.all(abs(x) < threshold) else x, value)
 
 
-def _zero_if(seems_zero: Callable[[Any], Any], value: Any) -> Any:
-    is_vector = isinstance(value, np.ndarray) and value.ndim == 1 and len(value) > 0
-    return np.zeros_like(value) if is_vector and seems_zero(value) else value
+def _zero_if(seems_zero: Callable[[Any], Any], value: object) -> object:
+    if isinstance(value, np.ndarray) and value.ndim == 1 and len(value) > 0 and seems_zero(value):
+        return np.zeros_like(value)
+    return value
 
 
-def zero_if_an_entry_is(value: Any) -> Any:
+def zero_if_an_entry_is(value: object) -> object:
     """As ``not x.all()`` does in place of ``not x.any()``."""
     return _zero_if(lambda x: not x.all(), value)
 
 
-def zero_if_entries_cancel(value: Any) -> Any:
+def zero_if_entries_cancel(value: object) -> object:
     return _zero_if(lambda x: x.sum() == 0, value)
 
 
-def zero_if_none_is_positive(value: Any) -> Any:
+def zero_if_none_is_positive(value: object) -> object:
     """As a test of the largest entry does, with its ``abs`` left out."""
     return _zero_if(lambda x: x.max() <= 0, value)
 
 
-def zeros_replaced(value: Any) -> Any:
+def zeros_replaced(value: object) -> object:
     """As ``x or 1`` does."""
     if isinstance(value, int) and not isinstance(value, bool):
         return value or 1
@@ -153,15 +154,15 @@ def in_order(value: Any) -> Any:
     return "".join(sorted(value)) if isinstance(value, str) else sorted(value)
 
 
-def first_items(items: Iterable[Any], count: int) -> Iterable[Any]:
+def first_items(items: Iterable[object], count: int) -> Iterable[object]:
     return itertools.islice(items, count)
 
 
-def but_first(items: Iterable[Any]) -> Iterable[Any]:
+def but_first(items: Iterable[object]) -> Iterable[object]:
     return itertools.islice(items, 1, None)
 
 
-def but_last(items: Iterable[Any]) -> Iterable[Any]:
+def but_last(items: Iterable[object]) -> Iterable[object]:
     return (item for item, _ in itertools.pairwise(items))
 
 

@@ -24,41 +24,45 @@ _ADVICE = (
 
 
 @dataclass
-class Sample:
+class FirstCases:
     public: list[Case]
     hidden: list[Case]
     # For the author: the entries that gave fewer cases than they ask for.
     notes: list[str] = field(default_factory=list)
 
 
-def sample_of(maker: CaseMaker, test: Test, seed: int) -> Sample:
+def first_cases(maker: CaseMaker, test: Test, seed: int) -> FirstCases:
     expect = maker.task.spec.expect_of(test)
-    sample = Sample(
+    first = FirstCases(
         [maker.listed(values, expect) for values in test.cases],
         [maker.listed(values, expect) for values in test.hidden_cases],
     )
     for position, entry in enumerate(maker.entries(test)):
-        drawer = _Drawer(maker, entry, {case.id for case in sample.public + sample.hidden})
-        cases = drawer.cases(seed_of(seed, position))
-        # The smallest are shown, and one of each family before a second of any.
-        cases.sort(key=lambda case: case.size)
-        families = dict.fromkeys(_family(case.values) for case in cases)
-        cases = list(in_turn([c for c in cases if _family(c.values) == each] for each in families))
+        drawer = _Drawer(maker, entry, {case.id for case in first.public + first.hidden})
+        cases = _in_order_to_show(drawer.cases(seed_of(seed, position)))
         # An entry with few cases to give still keeps one back.
         shown = min(entry.public, max(len(cases) - 1, 1)) if entry.hidden else entry.public
-        sample.public += cases[:shown]
-        sample.hidden += cases[shown:]
+        first.public += cases[:shown]
+        first.hidden += cases[shown:]
         if len(cases) < drawer.wanted and drawer.unfair:
             ((reason, _),) = drawer.unfair.most_common(1)
-            sample.notes.append(
+            first.notes.append(
                 f"entry {position + 1} of {test.name!r} gave {len(cases)} of {drawer.wanted} "
                 f"cases, since its other draws {reason}"
             )
-    if not sample.public and sample.notes:
-        raise ValueError(f"{sample.notes[0]}. {_ADVICE}")
-    if not sample.public:
+    if not first.public and first.notes:
+        raise ValueError(f"{first.notes[0]}. {_ADVICE}")
+    if not first.public:
         raise ValueError("a test needs a public case: give it `given` or `cases`")
-    return sample
+    return first
+
+
+def _in_order_to_show(cases: list[Case]) -> list[Case]:
+    """Return the smallest first, but one of each family before a second of any."""
+    families: dict[str, list[Case]] = defaultdict(list)
+    for case in sorted(cases, key=lambda case: case.size):
+        families[_family(case.values)].append(case)
+    return list(in_turn(families.values()))
 
 
 def _family(values: Values) -> str:
@@ -78,7 +82,7 @@ class _Drawer:
         self._repeats = self._unfair_in_a_row = 0
 
     def cases(self, seed: int) -> list[Case]:
-        """Fewer than the entry asks for only if it has no more that are fair."""
+        """Return as many as the entry asks for, or fewer if it has no more that are fair."""
         if not self.wanted:
             return []
         most = _DRAWS_A_CASE * self.wanted if self._entry.can_change else 1
@@ -88,7 +92,7 @@ class _Drawer:
             raise ValueError("no values were found that fit all of an entry's ranges")
         spread = in_turn(map(self._fair, families))
         cases = list(itertools.islice(itertools.chain(spread, self._fair(draws)), self.wanted))
-        # An alternative that fails nearly everything is wrong, and these will show it.
+        # An alternative that fails nearly every draw is wrong. These cases let `verify` say so.
         cases = (cases + self._failed)[: self.wanted]
         if len(cases) < self.wanted and self._broken_rule and not self.unfair:
             raise ValueError(

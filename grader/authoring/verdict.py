@@ -1,10 +1,9 @@
-"""What ``grader verify`` tries on one function."""
+"""The verdict of ``grader verify`` on one function: the answers that it tries, and their fate."""
 
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import partial
-from typing import Any
 
 import numpy as np
 
@@ -229,7 +228,7 @@ def _loss(who: str, result: FunctionResult) -> str:
     return ""
 
 
-def _distortions(value: Any) -> Iterator[Any]:
+def _distortions(value: object) -> Iterator[object]:
     """Yield values like this one, with some part in another shape or of an extreme size."""
     if isinstance(value, np.ndarray):
         yield from (value[:0], value[1:], np.concatenate([value, value]), value[..., None])
