@@ -18,6 +18,7 @@ from grader.assignment.modules import Modules
 from grader.assignment.reader import json_schema, spec_of
 from grader.assignment.spec import python_names
 from grader.assignment.staleness import answer_files
+from grader.authoring.functions import counted
 from grader.authoring.lock import lock_assignment
 from grader.draft.writer import write_draft
 from grader.errors import UserError
@@ -35,17 +36,13 @@ _SCHEMA_LINE = f"# yaml-language-server: $schema={_SCHEMA_FILE}\n"
 def new_assignment(folder: Path, source: str | None, say: Callable[[str], None] = print) -> None:
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise UserError(f"{folder} already exists and is not an empty folder")
-    is_lab = (
-        source and Path(source).suffix.lower() in (".ipynb", ".py") and not Path(source).is_dir()
-    )
+    lab = Path(source) if source and _is_a_lab(Path(source)) else None
     # Built aside, so that a failure leaves no half-made folder in the way of the next try.
     with tempfile.TemporaryDirectory() as scratch:
         draft, notes = Path(scratch, "draft").resolve(), []
         draft.mkdir()
-        if source and is_lab:
-            notes = [
-                n.replace(str(draft), str(folder)) for n in write_draft(Path(source), draft, say)
-            ]
+        if lab:
+            notes = [note.replace(str(draft), str(folder)) for note in write_draft(lab, draft, say)]
         else:
             _copy(find_folder(source) if source else _TEMPLATE, draft)
         text = _renew(draft)
@@ -57,10 +54,14 @@ def new_assignment(folder: Path, source: str | None, say: Callable[[str], None] 
         raise UserError("\n- ".join([message, *notes])) from None
     functions = read_lock(folder / LOCK_FILE).tests.values()
     ids = {case.id for tests in functions for t in tests.values() for case in t.public + t.hidden}
-    (folder / SPEC_FILE).write_text(withdrawing_only(text, ids), "utf-8")
+    (folder / SPEC_FILE).write_text(_withdrawing_only(text, ids), "utf-8")
     assignment = load_assignment(folder)
-    notes += leaks_in_assignment(assignment) if is_lab else []
+    notes += leaks_in_assignment(assignment) if lab else []
     say(printable("\n".join(_summary(assignment, notes))))
+
+
+def _is_a_lab(path: Path) -> bool:
+    return path.suffix.lower() in (".ipynb", ".py") and not path.is_dir()
 
 
 def _summary(assignment: Assignment, notes: list[str]) -> Iterator[str]:
@@ -90,10 +91,9 @@ def _how_graded(assignment: Assignment, name: str) -> str:
         beside = f", and {cases} generated cases for no points" if cases else ""
         return f"{own} of the notebook's own tests{beside}"
     if function.variable:
-        return (
-            f"compared with your value, which students {'cannot' if function.secret else 'can'} see"
-        )
-    return f"{cases} cases" if cases > 1 else "1 case"
+        can = "cannot" if function.secret else "can"
+        return f"compared with your value, which students {can} see"
+    return counted(cases, "case")
 
 
 def _copy(origin: Path, draft: Path) -> None:
@@ -110,7 +110,7 @@ def _renew(draft: Path) -> str:
     """Write the YAML with a new seed and a link to its schema, and return its text."""
     spec = draft / SPEC_FILE
     text = spec.read_text(Reader(spec.read_bytes()).encoding).removeprefix("\N{BOM}")
-    text = _SCHEMA_LINE + renewed(text.replace(_SCHEMA_LINE, ""))
+    text = _SCHEMA_LINE + _renewed(text.replace(_SCHEMA_LINE, ""))
     spec.write_text(text, "utf-8")
     (draft / _SCHEMA_FILE).write_text(json_schema(), "utf-8")
     return text
@@ -133,14 +133,14 @@ def _used_files(origin: Path) -> set[Path]:
     return used
 
 
-def renewed(text: str) -> str:
-    """Give it a new seed and `slips`, and comment out its deadline, which would make all late."""
+def _renewed(text: str) -> str:
+    """Return the YAML with a new seed and `slips`, and with last year's deadline commented out."""
     root = _root(text)
     if root.flow_style:
         raise UserError(f"to be copied, {SPEC_FILE} needs each top-level key on a line of its own")
     lines = text.split("\n")
     for key, value in reversed(root.value):
-        span = slice(key.start_mark.line, _last(value).end_mark.line + _ends_in_a_line(value))
+        span = slice(key.start_mark.line, _line_after(value))
         indent = " " * key.start_mark.column
         if key.value == "seed":
             lines[span] = []
@@ -156,7 +156,7 @@ def renewed(text: str) -> str:
     return "\n".join(lines)
 
 
-def withdrawing_only(text: str, ids: Collection[str]) -> str:
+def _withdrawing_only(text: str, ids: Collection[str]) -> str:
     """Drop the withdrawals of cases that the new seed did not draw."""
     found = [
         (key, value)
@@ -187,6 +187,7 @@ def _last(node: yaml.Node) -> yaml.Node:
     return node
 
 
-def _ends_in_a_line(node: yaml.Node) -> bool:
-    """Text after ``|`` or ``>`` ends at the start of the next line instead."""
-    return bool(_last(node).end_mark.column)
+def _line_after(node: yaml.Node) -> int:
+    end = _last(node).end_mark
+    # Text after `|` or `>` ends at the start of the next line already.
+    return end.line + 1 if end.column else end.line

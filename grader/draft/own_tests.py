@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from pathlib import Path
-from typing import Any
 
 import msgspec
 
@@ -13,6 +12,7 @@ from grader.assignment.modules import Modules
 from grader.assignment.own_tests import solved_sources, with_own_tests, with_tests_marked
 from grader.assignment.spec import Spec
 from grader.draft.recording import Recording
+from grader.draft.yaml_text import DraftYaml
 from grader.judge.grade import Failure, Grade
 from grader.judge.judge import Judge
 from grader.sandbox.host import Sandbox
@@ -28,43 +28,55 @@ _PLOTTING = re.compile(rf"\b(?:plt|{'|'.join(_DRAWING)})\b")
 
 
 class OwnTestsTrial:
-    """``data`` is the draft's YAML, without functions. ``settle`` changes it."""
+    """``data`` is the draft's YAML, without functions. ``adjust`` changes it."""
 
-    def __init__(self, lab: Lab, folder: Path, data: dict[str, Any]) -> None:
+    def __init__(self, lab: Lab, folder: Path, data: DraftYaml) -> None:
         self._lab, self._folder, self._data = lab, folder, data
 
-    def spec(self) -> Spec:
-        return with_own_tests(msgspec.convert(self._data, Spec), self._folder)
+    def adjust(self, recording: Recording, imported: set[str]) -> list[str]:
+        """Make the solutions pass where a setting can, and return notes for the instructor.
 
-    def settle(self, recording: Recording, imported: set[str]) -> list[str]:
-        """Return what needs a decision. ``imported`` are the packages that the lab imports."""
-        data, spec = self._data, self.spec()
+        ``imported`` are the packages that the lab imports.
+        """
+        solved = self._allow_drawing_if_needed(recording, imported)
+        if self._hide_tests_that_need_secrets(solved):
+            solved = self._grade_solutions(self._data)
+        return [*self._notes_on(solved), *self._try_the_starter()]
+
+    def _allow_drawing_if_needed(self, recording: Recording, imported: set[str]) -> Grade:
+        """Allow the real plotting packages if the tests need them. Return the solutions' grade."""
+        data = self._data
         # pandas draws with matplotlib, though the notebook may never import it.
         drawing = {*(imported & _DRAWING), "matplotlib"}.intersection(installed_names())
         with_drawing = sorted({*data["packages"], *drawing})
-        if _tests_look_at_drawings(spec, recording):
+        if _tests_look_at_drawings(self._spec(data), recording):
             data["packages"] = with_drawing
-        solved = self._solved()
+        solved = self._grade_solutions(data)
         if _failures(solved) and data["packages"] != with_drawing:
-            solved = self._if_better(solved, packages=with_drawing)
-        public = [test.name for each in solved.functions for test in each.tests if test.public]
-        if public and spec.own_tests and spec.own_tests.has_secrets:
-            hidden = {**data["own_tests"], "hidden": public}
-            passing = set(public) - _failures(self._solved(own_tests=hidden)).keys()
-            if passing:
-                data["own_tests"]["hidden"] = [name for name in public if name in passing]
-                solved = self._solved()
-        return [*self._notes_on(solved), *self._try_the_starter()]
+            drawn = self._grade_solutions(data | {"packages": with_drawing})
+            if len(_failures(drawn)) < len(_failures(solved)):
+                data["packages"] = with_drawing
+                return drawn
+        return solved
 
-    def _if_better(self, solved: Grade, **changes: Any) -> Grade:
-        other = self._solved(**changes)
-        if len(_failures(other)) >= len(_failures(solved)):
-            return solved
-        self._data |= changes
-        return other
+    def _hide_tests_that_need_secrets(self, solved: Grade) -> bool:
+        """Hide the failing public tests that pass when run as hidden ones. Say if there are any."""
+        data, own_tests = self._data, self._spec(self._data).own_tests
+        failing = [test.name for each in solved.functions for test in each.tests if test.public]
+        if not (failing and own_tests and own_tests.has_secrets):
+            return False
+        settings = data["own_tests"] | {"hidden": failing}
+        still_failing = _failures(self._grade_solutions(data | {"own_tests": settings}))
+        passing = [name for name in failing if name not in still_failing]
+        if passing:
+            data["own_tests"]["hidden"] = passing
+        return bool(passing)
 
-    def _solved(self, **changes: Any) -> Grade:
-        spec = OwnTestsTrial(self._lab, self._folder, self._data | changes).spec()
+    def _spec(self, data: DraftYaml) -> Spec:
+        return with_own_tests(msgspec.convert(data, Spec), self._folder)
+
+    def _grade_solutions(self, data: DraftYaml) -> Grade:
+        spec = self._spec(data)
         return self._grade(spec, solved_sources(spec, self._lab))
 
     def _grade(self, spec: Spec, cells: Iterable[Source]) -> Grade:
@@ -94,7 +106,7 @@ class OwnTestsTrial:
         return [*notes, *(f"{note.rstrip('.')}." for note in solved.notes)]
 
     def _try_the_starter(self) -> list[str]:
-        spec = self.spec()
+        spec = self._spec(self._data)
         cells = with_tests_marked(spec, self._lab, starter_cells(self._lab, spec.functions))
         blank = self._grade(spec, (Source(cell.label, text) for cell, text in cells))
         free = [each.name for each in blank.functions if not any(t.failure for t in each.tests)]
@@ -124,7 +136,7 @@ def _listing(names: list[str]) -> str:
 
 
 def _tests_look_at_drawings(spec: Spec, recording: Recording) -> bool:
-    """Plotting does nothing while grading, and a test of a stand-in could pass for anyone."""
+    """Whether a test plots or reads a plot. Against our stand-in for one, anyone could pass it."""
     pieces = spec.own_tests.pieces if spec.own_tests else []
     graded_cells = {piece.place for piece in pieces if piece.form == "cell"}
     return any(_PLOTTING.search(piece.whole or piece.public) for piece in pieces) or any(

@@ -15,31 +15,32 @@ from unittest import mock
 import numpy as np
 
 from grader.assignment.modules import Modules
+from grader.assignment.nested import identical, mapped
 from grader.cases.drawing.ranges import Values
 from grader.cases.running import Exhausted, watch
 from grader.draft.oracles import Callback
-from grader.draft.values import snapshot
+from grader.draft.values import is_plain, snapshot
 from grader.source.execution import remember
 from grader.source.inert import Inert
 from grader.source.lab.lab import Lab, Passage
 from grader.source.lab.markers import SOLUTIONS, Role
 
 # A statement that trains for minutes has made its first calls by then.
-STATEMENT_SECONDS = 60
+_STATEMENT_SECONDS = 60
 # Of a method's calls on one object, the first few are replayed.
 _REPEATS, _MOST_STEPS = 3, 7
 
 
 @dataclass
 class RecordedCall:
-    """One call: of the graded name itself, of a ``method``, or of a function that was returned."""
+    """One call. ``method`` is "" for the graded name, and "__call__" for a function it returned."""
 
     method: str
     arguments: Values
     signature: inspect.Signature
-    # The arguments themselves, which this step or a later one may change.
+    # The arguments themselves, and not copies: this call or a later one may change them.
     live: Values
-    result: Any = None
+    result: object = None
 
 
 @dataclass
@@ -53,7 +54,7 @@ class RecordedUse:
     # Each argument that was changed in place, as a step's position and a parameter.
     changed: set[tuple[int, str]] = field(default_factory=set)
     # The object that a class made, or that a function returned.
-    made: Any = None
+    made: object = None
 
     @property
     def is_private(self) -> bool:
@@ -61,13 +62,21 @@ class RecordedUse:
         return self.passage.has(Role.HIDDEN_TEST, *SOLUTIONS)
 
 
+@dataclass(frozen=True)
+class FailedStatement:
+    passage: Passage
+    # As in "raised ValueError: ...".
+    how: str
+    lacks_a_name: bool = False
+
+
 @dataclass
 class Recording:
     uses: dict[str, list[RecordedUse]]
-    names: dict[str, Any]
+    names: dict[str, object]
     # The files beside the notebook that were read, each with the statements that read it.
     files: dict[Path, list[Passage]] = field(default_factory=dict)
-    failures: list[str] = field(default_factory=list)
+    failures: list[FailedStatement] = field(default_factory=list)
     # The statements that used a stand-in for a plot.
     drawing: set[Passage] = field(default_factory=set)
 
@@ -88,30 +97,34 @@ def record(lab: Lab, graded: Collection[str]) -> Recording:
 
 
 class _Recorder:
-    def __init__(self, lab: Lab, graded: Collection[str], names: dict[str, Any]) -> None:
+    def __init__(self, lab: Lab, graded: Collection[str], names: dict[str, object]) -> None:
         self.recording = Recording({name: [] for name in graded}, names)
         self._lab, self._folder = lab, lab.path.parent
         self._passage: Passage | None = None
-        self._watched: dict[str, Any] = {}
+        self._watched: dict[str, object] = {}
         self._counts: dict[str, int] = {}
         self._depth = 0
         self._written: set[Path] = set()
-        # By id, which stays an object's own because its use holds it.
+        # By the object's id. Its use keeps it alive, so no other object can get that id.
         self._objects: dict[int, RecordedUse] = {}
+        # The ids of the objects that are inside one of their methods.
         self._busy: set[int] = set()
         self._watched_classes: set[tuple[type, str]] = set()
         self.patches = ExitStack()
 
     def run(self, passage: Passage) -> None:
-        names = self.recording.names
+        names, failures = self.recording.names, self.recording.failures
         self._passage, self._counts = passage, {}
         try:
-            with watch.limited(inf, STATEMENT_SECONDS):
+            with watch.limited(inf, _STATEMENT_SECONDS):
                 exec(passage.compiled(), names)
         except Exhausted:
-            self._failed(passage, f"was stopped after {STATEMENT_SECONDS} s")
+            failures.append(FailedStatement(passage, f"was stopped after {_STATEMENT_SECONDS} s"))
         except (Exception, SystemExit) as error:
-            self._failed(passage, f"raised {type(error).__name__}: {error}".splitlines()[0][:160])
+            # An import inside a `try` is also run alone, and the notebook expects that it may fail.
+            if not (passage.statement.is_spare and isinstance(error, ModuleNotFoundError)):
+                raised = f"raised {type(error).__name__}: {error}".splitlines()[0][:160]
+                failures.append(FailedStatement(passage, raised, isinstance(error, NameError)))
         finally:
             self._passage = None
         for name, uses in self.recording.uses.items():
@@ -119,11 +132,6 @@ class _Recorder:
                 # Calls of an earlier definition may not fit this one.
                 uses.clear()
                 names[name] = self._watched[name] = self._watching(name, value)
-
-    def _failed(self, passage: Passage, how: str) -> None:
-        # The grader tries each import in a `try` alone too, where the notebook expects it to fail.
-        if not (passage.statement.is_spare and "ModuleNotFoundError" in how):
-            self.recording.failures.append(f"{passage.place} {how}")
 
     def notice_file(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event != "open" or self._passage is None or not isinstance(arguments[0], str | Path):
@@ -139,20 +147,21 @@ class _Recorder:
     def watch_drawing(self) -> None:
         original = Inert.__getattr__
 
-        def watched(stand_in: Inert, name: str) -> Any:
+        def watched(stand_in: Inert, name: str) -> object:
             if self._passage and not name.startswith("_"):
                 self.recording.drawing.add(self._passage)
             return original(stand_in, name)
 
         self.patches.enter_context(mock.patch.object(Inert, "__getattr__", watched))
 
-    def _watching(self, name: str, value: Any) -> Any:
+    def _watching(self, name: str, value: Callable[..., object]) -> Callable[..., object]:
+        """Return what stands in for a graded function or class, and records its calls."""
         if inspect.isclass(value):
             self._watch_methods(value, made_as=name)
             return value
 
         @functools.wraps(value)
-        def watched(*arguments: Any, **keywords: Any) -> Any:
+        def watched(*arguments: object, **keywords: object) -> object:
             use = self._new_use(name)
             result = self._step(use, "", value, arguments, keywords)
             if use and isinstance(result, FunctionType | functools.partial):
@@ -180,10 +189,10 @@ class _Recorder:
                 watched = self._method(kind, method, original, made_as)
                 self.patches.enter_context(mock.patch.object(kind, method, watched))
 
-    def _method(self, kind: type, method: str, original: FunctionType, name: str) -> Any:
+    def _method(self, kind: type, method: str, original: FunctionType, name: str) -> object:
         @functools.wraps(original)
-        def watched(this: Any, *arguments: Any, **keywords: Any) -> Any:
-            # What an object asks of itself is the student's to arrange.
+        def watched(this: object, *arguments: object, **keywords: object) -> object:
+            # A student's class need not call its own methods as this one does.
             if id(this) in self._busy or type(this) is not kind:
                 return original(this, *arguments, **keywords)
             if method == "__init__" and (new := self._new_use(name)):
@@ -211,10 +220,11 @@ class _Recorder:
         self,
         use: RecordedUse | None,
         method: str,
-        function: Callable[..., Any],
-        arguments: tuple[Any, ...],
+        function: Callable[..., object],
+        arguments: tuple[object, ...],
         keywords: Values,
-    ) -> Any:
+    ) -> object:
+        """Make a call, and add it to the use if there is one with room for it."""
         step = None
         if use and _has_room(use, method):
             bound = inspect.signature(function).bind(*arguments, **keywords)
@@ -236,7 +246,7 @@ class _Recorder:
         return result
 
 
-def _no_arguments(self: Any) -> None:
+def _no_arguments(self: object) -> None:
     """Stands for the ``__init__`` of a class that has none."""
 
 
@@ -252,15 +262,17 @@ def _changed(use: RecordedUse) -> set[tuple[int, str]]:
         (position, name)
         for position, step in enumerate(use.steps)
         for name, before in step.arguments.items()
-        if not _same(before, step.live[name])
+        if not _is_unchanged(before, step.live[name])
     }
 
 
-def _same(before: Any, now: Any) -> bool:
-    if isinstance(before, np.ndarray):
-        return bool(before.shape == now.shape and before.tobytes() == now.tobytes())
-    if isinstance(before, dict):
-        return before.keys() == now.keys() and all(_same(before[key], now[key]) for key in before)
-    if isinstance(before, list | tuple):
-        return len(before) == len(now) and all(map(_same, before, now))
-    return before is now or repr(before) == repr(snapshot(now))
+def _is_unchanged(before: object, now: object) -> bool:
+    """Compare a snapshot with the value that it was taken of, leaf by leaf."""
+    return identical(mapped(before, _comparable), mapped(snapshot(now), _comparable))
+
+
+def _comparable(leaf: object) -> object:
+    """Data is compared as text, in which nan equals itself. Other objects were never copied."""
+    if isinstance(leaf, np.ndarray):
+        return leaf
+    return repr(leaf) if is_plain(leaf) else id(leaf)

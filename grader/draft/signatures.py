@@ -6,40 +6,41 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from grader.assignment.spec import PYTHON_NAME
-from grader.draft.forms import TOLERANCE, Form, own_name
+from grader.draft.call_patterns import TOLERANCE, CallPattern, name_in_case
 from grader.draft.proposal import Proposal
+from grader.draft.values import Unquoted
 
 
-def signature_text(signature: inspect.Signature, node: Any, proposal: Proposal) -> str:
+def signature_text(signature: inspect.Signature, node: ast.AST, proposal: Proposal) -> str:
     """Return the signature with the types that were seen, and the defaults as they were typed."""
     typed = _typed_defaults(node)
     parameters = []
     for name, parameter in signature.parameters.items():
-        seen = [each[own_name(name)] for each in proposal.arguments if own_name(name) in each]
+        seen = [
+            each[name_in_case(name)] for each in proposal.arguments if name_in_case(name) in each
+        ]
         is_starred = parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD)
         kind = "" if is_starred else kind_of(seen)
         default = typed.get(name, repr(parameter.default))
         parameters.append(
             parameter.replace(
-                name=own_name(name),
-                annotation=_Text(kind) if kind else parameter.empty,
-                default=parameter.empty if parameter.default is parameter.empty else _Text(default),
+                name=name_in_case(name),
+                annotation=Unquoted(kind) if kind else parameter.empty,
+                default=parameter.empty
+                if parameter.default is parameter.empty
+                else Unquoted(default),
             )
         )
     returns = kind_of(proposal.results, is_result=True)
     return f"{inspect.Signature(parameters)}" + (f" -> {returns}" if returns else "")
 
 
-class _Text(str):
-    """Stands in a signature without quotes."""
-
-    def __repr__(self) -> str:
-        return str(self)
-
-
-def _typed_defaults(node: Any) -> dict[str, str]:
+def _typed_defaults(definition: ast.AST) -> dict[str, str]:
+    """Return the defaults of a function, or of a class's ``__init__``, as they were typed."""
+    node: ast.AST | None = definition
     if isinstance(node, ast.ClassDef):
         node = next((each for each in node.body if getattr(each, "name", "") == "__init__"), None)
     if not isinstance(node, ast.FunctionDef):
@@ -56,13 +57,11 @@ def kind_of(values: Sequence[Any], *, is_result: bool = False) -> str:
     """Return the type in a signature that all of the values have, or ""."""
     types = {type(value) for value in values}
     if types == {np.ndarray}:
-        axes = {value.ndim for value in values}
-        has_floats = is_result or any(value.dtype.kind == "f" for value in values)
-        is_float = has_floats and all(value.dtype.kind != "b" for value in values)
-        return {(1,): "Vector", (2,): "Matrix"}.get(tuple(axes), "Array") if is_float else "Array"
+        return _array_kind(values, is_result=is_result)
     if types == {tuple} and is_result and len({len(value) for value in values}) == 1:
         kinds = [kind_of(column, is_result=True) for column in zip(*values, strict=True)]
         return f"tuple[{', '.join(kinds)}]" if kinds and all(kinds) else "tuple"
+    # Such text names an oracle, which has no type in a signature.
     if types == {str} and any(PYTHON_NAME.fullmatch(value) for value in values) and not is_result:
         return ""
     if types == {int, float}:
@@ -72,16 +71,27 @@ def kind_of(values: Sequence[Any], *, is_result: bool = False) -> str:
     return ""
 
 
-def stopping_tolerance(forms: Sequence[Form], node: ast.AST) -> float:
-    """The tolerance at which the function stops a loop, or 0. Right answers agree only so far."""
-    if not any(isinstance(part, ast.While | ast.Break | ast.If) for part in ast.walk(node)):
-        return 0.0
-    if not any(isinstance(part, ast.While | ast.For) for part in ast.walk(node)):
+def _array_kind(arrays: Sequence[NDArray[np.generic]], *, is_result: bool) -> str:
+    """A Vector or a Matrix holds floats. A result of whole numbers can be compared as one."""
+    dtypes = {array.dtype.kind for array in arrays}
+    if "b" in dtypes or not (is_result or "f" in dtypes):
+        return "Array"
+    for axes, kind in ((1, "Vector"), (2, "Matrix")):
+        if all(array.ndim == axes for array in arrays):
+            return kind
+    return "Array"
+
+
+def stopping_tolerance(patterns: Sequence[CallPattern], node: ast.AST) -> float:
+    """Return the tolerance at which the function ends a loop, or 0 if it has none."""
+    parts = set(map(type, ast.walk(node)))
+    has_loop, can_stop = parts & {ast.While, ast.For}, parts & {ast.While, ast.Break, ast.If}
+    if not (has_loop and can_stop):
         return 0.0
     found = [
         step.arguments.get(name, parameter.default)
-        for form in forms
-        for use in form.uses
+        for pattern in patterns
+        for use in pattern.uses
         for step in use.steps
         for name, parameter in step.signature.parameters.items()
         if TOLERANCE.search(name)

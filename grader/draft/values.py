@@ -10,7 +10,8 @@ import numpy as np
 
 from grader.assignment import foreign
 from grader.assignment.foreign import Foreign
-from grader.cases.running import is_finite, leaves, mapped, plain
+from grader.assignment.nested import leaves, mapped
+from grader.cases.running import is_finite, plain
 
 # Longer arrays are saved as files, and longer lists are kept out of the YAML.
 _MOST_WRITTEN, _MOST_IN_YAML = 200, 12
@@ -20,16 +21,16 @@ class Unjudgeable(Exception):
     """No safe test can be drafted. The message says why."""
 
 
-def snapshot(value: Any) -> Any:
+def snapshot(value: object) -> Any:
     """Copy data as a case would hold it. Other objects are left as they are."""
 
-    def copied(leaf: Any) -> Any:
+    def copied(leaf: object) -> object:
         return Foreign.of(leaf) or (leaf.copy() if isinstance(leaf, np.ndarray) else leaf)
 
     return mapped(plain(value), copied)
 
 
-def is_plain(value: Any) -> bool:
+def is_plain(value: object) -> bool:
     """Whether a case can hold the value."""
     return all(
         leaf.dtype.kind in "fiubc"
@@ -39,26 +40,27 @@ def is_plain(value: Any) -> bool:
     )
 
 
-def is_foreign(value: Any) -> bool:
+def is_foreign(value: object) -> bool:
     return any(isinstance(leaf, Foreign) for leaf in leaves(value))
 
 
-def as_drawn(value: Any) -> Any:
-    """Return the entries of a tensor, whose like can be drawn, and anything else as it is."""
-    is_dense = isinstance(value, Foreign) and value.module not in ("pandas", "scipy.sparse")
-    return value.data if is_dense and value.data.ndim else value
+def drawable(value: object) -> Any:
+    """Return a tensor as the NumPy array that ranges can draw, and anything else as it is."""
+    if not isinstance(value, Foreign) or value.module in ("pandas", "scipy.sparse"):
+        return value
+    return value.data if value.data.ndim else value
 
 
-def like(seen: Any, drawn: Any) -> Any:
-    """Undo ``as_drawn``."""
-    return drawn if as_drawn(seen) is seen else replace(seen, data=drawn)
+def in_type_of(seen: Any, drawn: object) -> Any:
+    """Return a drawn array as a tensor, if the value that the notebook passed was one."""
+    return drawn if drawable(seen) is seen else replace(seen, data=drawn)
 
 
-def is_single_precision(value: Any) -> bool:
+def is_single_precision(value: object) -> bool:
     return any(isinstance(leaf, Foreign) and leaf.epsilon > 1e-10 for leaf in leaves(value))
 
 
-def checked_result(result: Any) -> Any:
+def checked_result(result: object) -> Any:
     """Return a result as the judge gets it, or raise Unjudgeable."""
     result = plain(foreign.plain(result))
     if result is None:
@@ -71,28 +73,29 @@ def checked_result(result: Any) -> Any:
     return result
 
 
-def number_count(value: Any) -> int:
+def number_count(value: object) -> int:
     return sum(map(np.size, leaves(foreign.plain(value))))
 
 
-def nudged(value: Any, size: float, rng: np.random.Generator) -> Any:
+def nudged(value: object, size: float, rng: np.random.Generator) -> Any:
     """Change each float by about this share of itself. A symmetric matrix stays so."""
 
-    def moved(leaf: Any) -> Any:
-        numbers = as_drawn(leaf)
+    def moved(leaf: object) -> object:
+        numbers = drawable(leaf)
         if not isinstance(numbers, float | np.ndarray) or np.asarray(numbers).dtype.kind != "f":
             return leaf
         if np.size(numbers) > 2 and np.isin(numbers, (-1, 0, 1)).all():
             return leaf  # Labels.
         noise = rng.uniform(-size, size, np.shape(numbers))
-        noise = (noise + noise.T) / 2 if noise.shape == noise.shape[:1] * 2 else noise
-        return like(leaf, snapshot(numbers * (1 + noise)))
+        if noise.ndim == 2 and noise.shape[0] == noise.shape[1]:
+            noise = (noise + noise.T) / 2
+        return in_type_of(leaf, snapshot(numbers * (1 + noise)))
 
     return mapped(value, moved)
 
 
-class Seen:
-    """The module of values that YAML cannot hold, or not in a line."""
+class CasesModule:
+    """The draft's cases.py, which holds the values that YAML cannot, or not in one line."""
 
     def __init__(self, module: str) -> None:
         self.module = module
@@ -100,17 +103,18 @@ class Seen:
         self._arrays: dict[str, bytes] = {}
         self._imports = {"import numpy as np"}
 
-    def written(self, name: str, value: Any) -> Any:
+    def written(self, name: str, value: object) -> object:
         """Return the value for the YAML: itself, or else the name that it has in the module."""
         if _is_yaml(value) and number_count(value) <= _MOST_IN_YAML:
             return value
         text = self._python(value)
-        return f"{self.module}:{self._names.setdefault(text, f'{name}_{len(self._names) + 1}')}"
+        self._names.setdefault(text, f"{name}_{len(self._names) + 1}")
+        return f"{self.module}:{self._names[text]}"
 
-    def _python(self, value: Any) -> str:
-        return repr(mapped(value, lambda leaf: _Code(self._leaf(leaf))))
+    def _python(self, value: object) -> str:
+        return repr(mapped(value, lambda leaf: Unquoted(self._leaf(leaf))))
 
-    def _leaf(self, leaf: Any) -> str:
+    def _leaf(self, leaf: object) -> str:
         if not is_plain(leaf):
             raise Unjudgeable(f"it is passed a {type(leaf).__name__}, which a case cannot hold")
         if isinstance(leaf, Foreign):
@@ -120,7 +124,8 @@ class Seen:
             return repr(leaf)
         if 0 < leaf.size <= _MOST_WRITTEN:
             return f"np.array({leaf.tolist()!r})"
-        np.save(buffer := io.BytesIO(), leaf)
+        buffer = io.BytesIO()
+        np.save(buffer, leaf)
         path = f"{self.module}_arrays/{hashlib.sha256(buffer.getvalue()).hexdigest()[:8]}.npy"
         self._arrays[path] = buffer.getvalue()
         return f'np.load("{path}")'
@@ -137,14 +142,16 @@ class Seen:
             (folder / path).write_bytes(content)
 
 
-def _is_yaml(value: Any) -> bool:
-    if isinstance(value, list | dict):
-        return all(map(_is_yaml, [*value, *value.values()] if isinstance(value, dict) else value))
+def _is_yaml(value: object) -> bool:
+    if isinstance(value, dict):
+        return all(map(_is_yaml, [*value, *value.values()]))
+    if isinstance(value, list):
+        return all(map(_is_yaml, value))
     return value is None or isinstance(value, int | float | str)
 
 
-class _Code(str):
-    """Stands in a container's text without quotes."""
+class Unquoted(str):
+    """Python text, which stands without quotes in a printed container or signature."""
 
     def __repr__(self) -> str:
         return str(self)

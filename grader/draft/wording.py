@@ -4,7 +4,6 @@ import ast
 import inspect
 import re
 from collections.abc import Collection, Iterator, Sequence
-from typing import Any
 
 from grader.cases.drawing.ranges import Values
 from grader.source.lab.lab import Definition, Lab, Passage, last_line
@@ -13,12 +12,9 @@ from grader.source.lab.placeholders import stripped_prose
 from grader.submission.writing import heading
 
 _POINTS = 10
-_MOST_FAILURES = 5
 _UNPROMPTED = "Answer in the notebook."
 # A question's name, and the text up to the next heading.
-_ASKED = re.compile(rf"(?ms)^{heading('')}(\S[^\n]*?)[ \t]*$(.*?)(?=^##|\Z)")
-# A tuple by name, a list of names, or several lines.
-_SEVERAL = re.compile(r"(?i)tuple|pair|both|\band\b|\(\w+, *[a-z]|^\w+, *\w+\W*$|\n")
+QUESTION = re.compile(rf"(?ms)^{heading('')}(\S[^\n]*?)[ \t]*$(.*?)(?=^##|\Z)")
 
 
 def title_of(lab: Lab) -> str:
@@ -32,26 +28,33 @@ def title_of(lab: Lab) -> str:
 
 def prompt_of(lab: Lab, name: str, definition: Passage) -> str:
     """Return the docstring that students see, or else the text or comment above the name."""
+    return (
+        _docstring(definition)
+        or _text_above(lab, definition.cell)
+        or _comment_above(definition)
+        or f"Complete `{name}`."
+    )
+
+
+def _docstring(definition: Passage) -> str:
     node, cell = definition.statement.node, definition.cell
-    if isinstance(node, Definition) and ast.get_docstring(node):
-        span = slice(node.body[0].lineno - 1, last_line(node.body[0]))
-        if set(cell.roles[span]) == {Role.GIVEN}:
-            # As it was typed, since Python reads the \f of \frac as one character.
-            typed = re.search(r"""(?s)("{3}|'{3}|"|')(.*)\1""", "\n".join(cell.lines[span]))
-            if typed and typed[2].strip():
-                return _tidy(inspect.cleandoc(typed[2]))
-    return _text_above(lab, cell) or _comment_above(definition) or f"Complete `{name}`."
+    if not (isinstance(node, Definition) and ast.get_docstring(node)):
+        return ""
+    span = slice(node.body[0].lineno - 1, last_line(node.body[0]))
+    if set(cell.roles[span]) != {Role.GIVEN}:
+        return ""
+    # As it was typed, since Python reads the \f of \frac as one character.
+    typed = re.search(r"""(?s)("{3}|'{3}|"|')(.*)\1""", "\n".join(cell.lines[span]))
+    return _tidy(inspect.cleandoc(typed[2])) if typed else ""
 
 
 def _comment_above(definition: Passage) -> str:
     cell, comments = definition.cell, []
     for position in reversed(range(definition.statement.first_line - 1)):
-        if cell.roles[position] is Role.GIVEN:
-            if not cell.lines[position].startswith("#"):
-                break
-            comments.append(cell.lines[position].lstrip("# "))
-        elif not cell.lines[position].startswith("#"):
+        if not cell.lines[position].startswith("#"):
             break
+        if cell.roles[position] is Role.GIVEN:
+            comments.append(cell.lines[position].lstrip("# "))
     return " ".join(reversed(comments)).strip()
 
 
@@ -90,78 +93,52 @@ def _number(points: float) -> float:
 def questions_of(lab: Lab, taken: Collection[str]) -> dict[str, Values]:
     """Return what otter or nbgrader leaves to a person, and what stands under our own heading."""
     questions: dict[str, Values] = {}
+    headed = (each for each in _headed_questions(lab) if each[0] not in lab.asked_for)
+    for name, points, prompt in [*_manual_questions(lab), *headed]:
+        if name not in taken:
+            questions.setdefault(name, {"points": points, "prompt": prompt or _UNPROMPTED})
+    return questions
+
+
+def _manual_questions(lab: Lab) -> Iterator[tuple[str, float, str]]:
+    """Yield the name, points and prompt for each cell that otter or nbgrader leaves to a person."""
     for cell in lab.cells:
         part = cell.part
-        if part and part.by_hand and part.name and part.name not in {*questions, *taken}:
+        if part and part.by_hand and part.name:
             is_prompt = cell.kind == "markdown" and not cell.has_solution
             own = _tidy(stripped_prose(cell, "")) if is_prompt else ""
-            questions[part.name] = {
-                "points": 1 if part.points is None else _number(part.points),
-                "prompt": own or _text_above(lab, cell) or _UNPROMPTED,
-            }
+            points = 1 if part.points is None else _number(part.points)
+            yield part.name, points, own or _text_above(lab, cell)
+
+
+def _headed_questions(lab: Lab) -> Iterator[tuple[str, float, str]]:
     for cell in lab.cells:
         text = stripped_prose(cell, "")
         if cell.kind == "code":
             # A script asks in comments, and any other line ends the prompt.
-            text = "\n".join(
-                line[2:] if line.startswith("#") else "##" for line in text.split("\n")
-            )
-        for name, prompt in _ASKED.findall(text):
-            if name not in {*questions, *taken, *lab.asked_for}:
-                questions[name] = {"points": _POINTS, "prompt": _tidy(prompt) or _UNPROMPTED}
-    return questions
-
-
-def unmarked_answers(lab: Lab) -> Iterator[str]:
-    """Yield a note for each written answer that belongs to no question."""
-    is_asked = False
-    for cell in lab.cells:
-        is_asked = cell.kind == "markdown" and (
-            is_asked or bool(_ASKED.search(cell.text(Role.GIVEN)))
-        )
-        is_by_hand = cell.part and cell.part.by_hand
-        if cell.kind == "markdown" and cell.has_solution and not (is_asked or is_by_hand):
-            yield (
-                f"Nobody marks the written answer in {cell.label}. To have it marked, put the "
-                f"heading `{heading('NAME')}` above it, and add NAME to `questions`."
-            )
-
-
-def unannounced_values(prompt: str, results: Sequence[Any]) -> bool:
-    """Whether the results are tuples, and what the prompt says of returning has no sign of it."""
-    promise = re.split(r"(?i)\breturns?\b:?", prompt)[1:]
-    are_tuples = bool(results) and all(isinstance(result, tuple) for result in results)
-    return are_tuples and bool(promise) and not _SEVERAL.search(" ".join(promise).strip())
-
-
-def failure_notes(failures: list[str]) -> list[str]:
-    # A missing name mostly follows from an earlier failure.
-    causes = failures[:1] + [each for each in failures[1:] if "raised NameError" not in each]
-    notes = [f"{failure}, and the run went on." for failure in causes[:_MOST_FAILURES]]
-    if len(failures) > len(notes):
-        notes.append(f"In all, {len(failures)} statements failed.")
-    return notes
+            lines = (line[2:] if line.startswith("#") else "##" for line in text.split("\n"))
+            text = "\n".join(lines)
+        for name, prompt in QUESTION.findall(text):
+            yield name, _POINTS, _tidy(prompt)
 
 
 def promises_of(entries: Sequence[Values]) -> str:
     """Tell students the shapes that the cases have, which may not be the notebook's own."""
-    shapes = dict.fromkeys(phrase for entry in entries for phrase in _shapes(entry))
+    shapes = ", ".join(dict.fromkeys(phrase for entry in entries for phrase in _shapes(entry)))
+    if not shapes:
+        return ""
     sizes: dict[str, list[int]] = {}
     for entry in entries:
         for name, kind in entry.items():
-            if any(re.search(rf"[( ]{name}[,)]", shape) for shape in shapes):
+            if re.search(rf"[( ]{name}[,)]", shapes):
                 sizes.setdefault(name, []).extend(_ends(kind))
-    spans = [
-        f"{name} is {min(ends)}" + (f" to {max(ends)}" if max(ends) > min(ends) else "")
-        for name, ends in sizes.items()
-        if ends
-    ]
+    spans = [f"{name} is {_span(ends)}" for name, ends in sizes.items() if ends]
     where = f", where {' and '.join(spans)}" if spans else ""
-    return (
-        f"{', '.join(shapes)}{where}. The tests use other data than the notebook's."
-        if shapes
-        else ""
-    )
+    return f"{shapes}{where}. The tests use other data than the notebook's."
+
+
+def _span(ends: list[int]) -> str:
+    return f"{min(ends)} to {max(ends)}" if max(ends) > min(ends) else str(ends[0])
 
 
 def _shapes(entry: Values) -> Iterator[str]:
@@ -171,7 +148,7 @@ def _shapes(entry: Values) -> Iterator[str]:
             yield f"`{name}` has shape ({', '.join(shape)}{',' if len(shape) == 1 else ''})"
 
 
-def _ends(kind: Any) -> list[int]:
+def _ends(kind: object) -> list[int]:
     if isinstance(kind, dict):
         return list(kind.get("int") or kind.get("choice") or [])
     return [kind] if isinstance(kind, int) else []

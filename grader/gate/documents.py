@@ -19,7 +19,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from grader.gate.likeness import NUMBER, Numeral, numerals, wordings
+from grader.gate.likeness import NUMBER, Numeral, numerals, readings
 
 _COMPRESSORS: dict[bytes, Callable[[bytes], bytes]] = {
     b"\x1f\x8b": gzip.decompress,
@@ -44,32 +44,32 @@ _LOCK = re.compile(r'\{"format": \d+, "checksum"')
 
 @dataclass
 class OpenedFile:
-    """A file, a member of an archive or a cell. One that ``is_closed`` could not be opened."""
+    """What can be read in a file, a member of an archive or a notebook's cell."""
 
     place: str
     text: str = ""
     arrays: list[NDArray[np.float64]] = field(default_factory=list)
     # A data set, in which any number may stand without being anyone's answer.
     is_data: bool = False
-    is_closed: bool = False
+    is_unreadable: bool = False
 
     def __post_init__(self) -> None:
         # A traceback in a notebook's output has a colour code around each word of the source.
         self.text = re.sub(r"\x1b\[[\d;]*m", "", self.text)
 
     @cached_property
-    def wordings(self) -> list[str]:
-        return wordings(self.text)
+    def readings(self) -> list[str]:
+        return readings(self.text)
 
     @cached_property
     def numerals(self) -> list[Numeral]:
         return numerals(self.text)
 
 
-def documents(place: str, content: bytes, seen: dict[bytes, str]) -> Iterator[OpenedFile]:
-    """Yield all that a file holds, however it is packed, but for contents that were ``seen``.
+def opened_files(place: str, content: bytes, seen: dict[bytes, str]) -> Iterator[OpenedFile]:
+    """Yield all that a file holds, however it is packed.
 
-    Each new content is added to those, with its place.
+    ``seen`` maps each content that was met to its place. None is opened twice.
     """
     if content in seen:
         return
@@ -78,10 +78,10 @@ def documents(place: str, content: bytes, seen: dict[bytes, str]) -> Iterator[Op
         members = _members(place, content)
         opened = [] if members is not None else list(_opened(place, content))
     except (*_DAMAGED, zipfile.BadZipFile, tarfile.TarError):
-        members, opened = None, [OpenedFile(place, is_closed=True)]
+        members, opened = None, [OpenedFile(place, is_unreadable=True)]
     yield from opened
     for member_place, member in members or []:
-        yield from documents(member_place, member, seen)
+        yield from opened_files(member_place, member, seen)
 
 
 def _members(place: str, content: bytes) -> list[tuple[str, bytes]] | None:
@@ -120,7 +120,7 @@ def _opened(place: str, content: bytes) -> Iterator[OpenedFile]:
     elif is_text:
         yield from _texts(place, text.replace("\r\n", "\n"))
     else:
-        yield OpenedFile(place, is_closed=True)
+        yield OpenedFile(place, is_unreadable=True)
 
 
 def _texts(place: str, text: str) -> Iterator[OpenedFile]:
@@ -130,7 +130,7 @@ def _texts(place: str, text: str) -> Iterator[OpenedFile]:
     try:
         parsed = [json.loads(line) for line in text.splitlines()] if is_lock else json.loads(text)
     except (ValueError, RecursionError):
-        yield _plain(OpenedFile(place, text))
+        yield _noting_if_data(OpenedFile(place, text))
         return
     if isinstance(parsed, dict) and isinstance(parsed.get("cells"), list):
         cells = {f"{place}, cell {number}": cell for number, cell in enumerate(parsed["cells"], 1)}
@@ -138,11 +138,11 @@ def _texts(place: str, text: str) -> Iterator[OpenedFile]:
         yield from_json(place, parsed.get("metadata"))
     else:
         document = from_json(place, parsed)
-        yield document if is_lock else _plain(document)
+        yield document if is_lock else _noting_if_data(document)
 
 
-def _plain(document: OpenedFile) -> OpenedFile:
-    """Tell a table from code and prose: it has no statements, and numbers on most lines."""
+def _noting_if_data(document: OpenedFile) -> OpenedFile:
+    """Set ``is_data`` for a table, which has no statements, and numbers on most lines."""
     sample = document.text[:20_000]
     lines = [line for line in sample.splitlines() if line.strip()]
     mostly_numbers = 2 * sum(bool(NUMBER.search(line)) for line in lines) >= len(lines)
@@ -162,21 +162,25 @@ def from_json(place: str, parsed: object) -> OpenedFile:
         if isinstance(value, dict):
             for inner in value.items():
                 add(*inner)
-        elif isinstance(value, list) and all(isinstance(item, str) for item in value):
-            lines.extend(item.removesuffix("\n") for item in value)
-        elif isinstance(value, list) and all(isinstance(item, int | float) for item in value):
-            if key == "tuple":  # A lock's spelling of several results, which are no one array.
-                lines.extend(map(str, value))
-            with suppress(OverflowError):
-                arrays.append(np.array(value, dtype=float))
         elif isinstance(value, list):
-            for item in value:
-                add("", item)
-        elif key == "base64":  # A lock's spelling of a long array.
+            add_list(key, value)
+        elif key == "base64":  # How a lock stores a long array.
             with suppress(ValueError):
                 arrays.append(np.frombuffer(base64.b64decode(str(value))))
         elif not key.startswith("image/"):
             lines.append(f"{key}: {value}" if key and key != "source" else str(value))
+
+    def add_list(key: str, items: list[object]) -> None:
+        if all(isinstance(item, str) for item in items):
+            lines.extend(str(item).removesuffix("\n") for item in items)
+        elif all(isinstance(item, int | float) for item in items):
+            if key == "tuple":  # How a lock stores several results, each of which may be a secret.
+                lines.extend(map(str, items))
+            with suppress(OverflowError):
+                arrays.append(np.array(items, dtype=float))
+        else:
+            for item in items:
+                add("", item)
 
     add("", parsed)
     return OpenedFile(place, "\n".join(lines), arrays)

@@ -13,7 +13,7 @@ from grader.assignment.assignment import Assignment, staff_files
 from grader.assignment.case import Pool, encode
 from grader.assignment.folder import ARRAYS_FILE
 from grader.errors import UserError
-from grader.gate.documents import OpenedFile, documents, from_json
+from grader.gate.documents import OpenedFile, from_json, opened_files
 from grader.gate.secrets import Secret, marked_files, secrets_of, solution_pieces
 from grader.source.lab.lab import Lab, is_marked
 from grader.source.lab.markers import Cell, Role
@@ -47,23 +47,15 @@ def leaks_in(
     files = {place: path.read_bytes() for place, path in assignment.files.items()}
     passed = [*ours, *(content for place, content in files.items() if _is_allowed(place, allowed))]
     seen = dict.fromkeys(passed, "")
-    searched = [document for lab in labs for document in _shown(lab, assignment)]
-    own_tests = assignment.spec.own_tests
-    for piece in own_tests.pieces if own_tests else []:
-        searched.append(OpenedFile(f"the public test {piece.test}", piece.public))
+    searched = [*_starter_cells(labs, assignment), *_public_tests(assignment)]
     for place, content in [*files.items(), *outgoing.items()]:
-        searched += documents(place, content, seen)
-    closed = {_outermost(each.place, files): each.place for each in searched if each.is_closed}
+        searched += opened_files(place, content, seen)
     return [
         *_marked_among_files(assignment),
-        *_for_grading_alone(assignment, seen),
-        *_unmarked(assignment),
+        *_copies_of_grading_files(assignment, seen),
+        *_unmarked_answers(assignment),
         *(leak for lab in labs for leak in _near_markers(lab, allowed)),
-        *(
-            f"{place} cannot be opened, so it could hold anything. Take it out."
-            + if_meant(outermost)
-            for outermost, place in closed.items()
-        ),
+        *_unreadable(searched, files),
         *_found(assignment, secrets_of(assignment), searched, files),
     ]
 
@@ -76,19 +68,12 @@ def leaks_in_feedback(assignment: Assignment) -> list[str]:
             searched += [OpenedFile(f"{name}'s hint {h.name!r}", h.say) for h in function.hints]
     # Reading every case takes a moment, which is worth it only if there is a value to look for.
     if any(function.secret for function in assignment.spec.functions.values()):
-        for name, function in assignment.generated.spec.functions.items():
-            pool: Pool = {}
-            cases = [
-                c for test in function.tests for c in assignment.cases(name, test, hidden=False)
-            ]
-            stored = [encode((case.values, case.expected), pool) for case in cases]
-            stored += [{"base64": text} for text in pool.values() if isinstance(text, str)]
-            searched.append(from_json(f"a public case of {name}", stored))
+        searched += _public_cases(assignment.generated)
     secrets = secrets_of(assignment, whole_files=False) if searched else []
     return list(_found(assignment, secrets, searched, ()))
 
 
-def if_meant(name: str) -> str:
+def how_to_allow(name: str) -> str:
     entry = json.dumps(name, ensure_ascii=False)
     return f" If students are meant to have it, add {entry} to `allow_in_kit`." if name else ""
 
@@ -107,14 +92,13 @@ def _found(
         # A copy of the lab holds every secret, and needs to be named only once.
         if place is not None and place not in named:
             named.add(place)
-            file = _outermost(place, files)
-            mend = "Take it out of there, or that out of `files`." if file else _mend(place)
-            yield f"Students would get {secret.what}, in {place}. {mend}" + if_meant(
-                file or secret.name
-            )
+            file = _listed_file(place, files)
+            advice = "Take it out of there, or that out of `files`." if file else _advice(place)
+            advice += how_to_allow(file or secret.name)
+            yield f"Students would get {secret.what}, in {place}. {advice}"
 
 
-def _mend(place: str) -> str:
+def _advice(place: str) -> str:
     if place.endswith(("cases.lock", ARRAYS_FILE)) or place.startswith("a public case"):
         return "Keep it out of the public cases."
     if place.startswith(("tests/", "public/")) and place.endswith(".py"):
@@ -126,17 +110,40 @@ def _is_allowed(place: str, allowed: Collection[str]) -> bool:
     return any(f"{place}/".startswith(f"{entry.rstrip('/')}/") for entry in allowed)
 
 
-def _outermost(place: str, files: Iterable[str]) -> str:
+def _listed_file(place: str, files: Iterable[str]) -> str:
     """The one of ``files`` that is, or holds, this place."""
     return next((file for file in files if re.match(rf"{re.escape(file)}(/|,|$)", place)), "")
 
 
-def _shown(lab: Lab, assignment: Assignment) -> Iterator[OpenedFile]:
-    for cell, text in starter_cells(lab, assignment.spec.functions):
-        yield OpenedFile(cell.label, text)
-    for cell in lab.cells:
-        if cell.kind != "code":
-            yield OpenedFile(cell.label, stripped_prose(cell, ""))
+def _starter_cells(labs: list[Lab], assignment: Assignment) -> Iterator[OpenedFile]:
+    for lab in labs:
+        for cell, text in starter_cells(lab, assignment.spec.functions):
+            yield OpenedFile(cell.label, text)
+        for cell in lab.cells:
+            if cell.kind != "code":
+                yield OpenedFile(cell.label, stripped_prose(cell, ""))
+
+
+def _public_tests(assignment: Assignment) -> Iterator[OpenedFile]:
+    own_tests = assignment.spec.own_tests
+    for piece in own_tests.pieces if own_tests else []:
+        yield OpenedFile(f"the public test {piece.test}", piece.public)
+
+
+def _public_cases(assignment: Assignment) -> Iterator[OpenedFile]:
+    for name, function in assignment.spec.functions.items():
+        pool: Pool = {}
+        cases = [c for test in function.tests for c in assignment.cases(name, test, hidden=False)]
+        stored = [encode((case.values, case.expected), pool) for case in cases]
+        stored += [{"base64": text} for text in pool.values() if isinstance(text, str)]
+        yield from_json(f"a public case of {name}", stored)
+
+
+def _unreadable(searched: list[OpenedFile], files: Collection[str]) -> Iterator[str]:
+    places = {_listed_file(e.place, files): e.place for e in searched if e.is_unreadable}
+    for file, place in places.items():
+        advice = f"Take it out.{how_to_allow(file)}"
+        yield f"{place} cannot be opened, so it could hold anything. {advice}"
 
 
 def _marked_among_files(assignment: Assignment) -> Iterator[str]:
@@ -150,21 +157,22 @@ def _marked_among_files(assignment: Assignment) -> Iterator[str]:
             )
 
 
-def _for_grading_alone(assignment: Assignment, places: Mapping[bytes, str]) -> Iterator[str]:
-    """Name the copies of the files that are for grading alone, which only their bytes tell."""
+def _copies_of_grading_files(assignment: Assignment, places: Mapping[bytes, str]) -> Iterator[str]:
+    """Name each of ``files`` that holds the very bytes of a file that is for grading alone."""
     folder, own_tests = assignment.folder, assignment.spec.own_tests
     secret = staff_files(folder, own_tests.files if own_tests else [])
-    for path in sorted(
-        {*secret.values(), *folder.glob(ARRAYS_FILE)} - {*assignment.files.values()}
-    ):
+    paths = {*secret.values(), *folder.glob(ARRAYS_FILE)} - {*assignment.files.values()}
+    for path in sorted(paths):
         place = places.get(path.read_bytes(), "")
-        if path.stat().st_size and (file := _outermost(place, assignment.files)):
-            yield f"{place} is a copy of {path.name}, which is for grading alone." + if_meant(file)
+        if path.stat().st_size and (file := _listed_file(place, assignment.files)):
+            yield f"{place} is a copy of {path.name}, which is for grading alone." + how_to_allow(
+                file
+            )
     if ARRAYS_FILE in assignment.files:
         yield f"{ARRAYS_FILE} holds the hidden cases' arrays. Take it out of `files`."
 
 
-def _unmarked(assignment: Assignment) -> Iterator[str]:
+def _unmarked_answers(assignment: Assignment) -> Iterator[str]:
     lab = assignment.modules.lab
     if lab is None:
         return
@@ -194,7 +202,7 @@ def _near_markers(lab: Lab, allowed: Collection[str]) -> Iterator[str]:
             yield (
                 f"{cell.label}, line {number}: {line!r} is nearly a marker, and hides nothing. "
                 "Put what is for the staff between # BEGIN SOLUTION and # END SOLUTION, or reword "
-                "the line." + if_meant(line)
+                "the line." + how_to_allow(line)
             )
 
 

@@ -24,16 +24,16 @@ def without_comments(code: str) -> str:
     return re.sub(r"#.*", "", code)
 
 
-def wording(text: str) -> str:
+def spaced_tokens(text: str) -> str:
     """Return the words, numbers and operators, with a space on either side of each."""
     return f" {' '.join(_TOKEN.findall(text))} "
 
 
-def wordings(text: str) -> list[str]:
-    """Read a text as code, as code that was commented out, and with all its comments."""
+def readings(text: str) -> list[str]:
+    """Return a text's tokens read as code, as code that was commented out, and with comments."""
     uncommented = re.sub(r"(?m)^[ \t]*(?:#+|>>>|\.\.\. |> )", "", text)
-    readings = {without_comments(text), without_comments(uncommented), text.replace(r"\n", " ")}
-    return [wording(reading) for reading in readings]
+    versions = {without_comments(text), without_comments(uncommented), text.replace(r"\n", " ")}
+    return [spaced_tokens(version) for version in versions]
 
 
 def has_many_terms(text: str) -> bool:
@@ -41,14 +41,17 @@ def has_many_terms(text: str) -> bool:
 
 
 def is_telling(text: str) -> bool:
-    """Whether this would not stand anywhere by chance."""
+    """Whether the code is too long for anyone to write it by chance."""
     return has_many_terms(text) and len("".join(text.split())) >= _FEWEST_CHARACTERS
 
 
 def under_any_names(code: str, names: Collection[str]) -> str:
-    """A pattern for the code's wording, with each of these names changed to any other."""
+    """Return a pattern for the code's tokens, in which any name may stand for one of these.
+
+    It works on text and not on a syntax tree, since a leak in a comment or a page does not parse.
+    """
     parts, met = [], set()
-    for token in wording(code).split():
+    for token in spaced_tokens(code).split():
         if token not in names:
             parts.append(re.escape(token))
         else:
@@ -76,7 +79,7 @@ def _numeral(written: str) -> Numeral:
 
 
 def telling_digits(value: float) -> int:
-    """Count the digits after the first. A third, the root of 2 and their like have none."""
+    """Count the digits after the first, or none for a common number such as 1/3 or sqrt(2)."""
     size = abs(value)
     if not 1e-100 < size < 1e100:
         return 0
@@ -95,6 +98,7 @@ def shows(written: Sequence[Numeral], values: Sequence[float]) -> bool:
     """Whether the values stand in a row, rounded or cut, to more digits than chance would give."""
     most = [telling_digits(value) for value in values]
     long_numbers = sum(each.digits > _FEWEST_DIGITS for each in written)
+    # The more long numbers a text has, the more digits one of them matches by chance.
     needed = max(_FEWEST_DIGITS, 2 + math.log10(1 + long_numbers))
     for start in range(len(written) - len(values) + 1):
         row = written[start : start + len(values)]

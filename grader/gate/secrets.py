@@ -17,7 +17,7 @@ from grader.assignment.spec import python_names
 from grader.assignment.staleness import answer_files
 from grader.gate import likeness
 from grader.gate.documents import OpenedFile
-from grader.gate.likeness import is_telling, without_comments, wording
+from grader.gate.likeness import is_telling, spaced_tokens, without_comments
 from grader.source.lab.lab import (
     Definition,
     Lab,
@@ -38,19 +38,20 @@ MARKER = re.compile(
 _SHORTEST_SEED = 8
 _FIRST_ENTRIES = 6
 
-Sign = Callable[[OpenedFile], object]
+# Returns something true if a document gives the secret away.
+Detector = Callable[[OpenedFile], object]
 
 
 @dataclass(frozen=True)
 class Secret:
-    """``name`` is what ``allow_in_kit`` calls it. Any one of the ``signs`` gives it away."""
+    """``what`` describes it in a message, and ``name`` is its entry for ``allow_in_kit``."""
 
     what: str
     name: str
-    signs: list[Sign]
+    detectors: list[Detector]
 
     def is_in(self, document: OpenedFile) -> bool:
-        return any(sign(document) for sign in self.signs)
+        return any(detector(document) for detector in self.detectors)
 
 
 @dataclass(frozen=True)
@@ -71,7 +72,8 @@ class _PlacedNode:
 def secrets_of(assignment: Assignment, *, whole_files: bool = True) -> list[Secret]:
     """List them from the assignment's text and lock. None of its Python is run.
 
-    There are hundreds of ``whole_files``, which are known only as copies, and so in no hint.
+    ``whole_files`` adds the reference's files, the mistakes and the alternatives. There may be
+    hundreds, and only an exact copy of one counts, so a search of hints can do without them.
     """
     _statements.cache_clear()
     return [
@@ -79,7 +81,7 @@ def secrets_of(assignment: Assignment, *, whole_files: bool = True) -> list[Secr
         *_secret_variables(assignment),
         *_seeds_and_hidden_cases(assignment),
         *(_private_files(assignment) if whole_files else []),
-        *_passages(assignment),
+        *_marked_passages(assignment),
         Secret("text that is marked for the staff", "", [lambda each: MARKER.search(each.text)]),
     ]
 
@@ -100,16 +102,16 @@ def _answers(assignment: Assignment) -> Iterator[Secret]:
         if code is None:
             continue
         if isinstance(code.node, Definition):
-            signs = _signs_of_function(code)
-            signs.append(_defined_in_a_module(code.node, assignment.files))
+            detectors = _function_detectors(code)
+            detectors.append(_defined_in_a_module(code.node, assignment.files))
             others = sorted(assignment.folder.glob(f"alternatives/{name}/*.py"))
             for other in filter(None, (_last_binding([path], name) for path in others)):
-                signs += _signs_of_function(other)
+                detectors += _function_detectors(other)
         else:
-            signs = [_on_a_line_of_its_own(code.text([code.node]))]
+            detectors = [_on_a_line_of_its_own(code.text([code.node]))]
         if lab and lab.definition(name):
-            signs.append(_word_for_word(solution_pieces(lab, name)))
-        yield Secret(f"the answer to {name}", name, signs)
+            detectors.append(_word_for_word(solution_pieces(lab, name)))
+        yield Secret(f"the answer to {name}", name, detectors)
 
 
 def _definition(assignment: Assignment, python_name: str) -> _PlacedNode | None:
@@ -148,76 +150,87 @@ def _statements(path: Path) -> list[_PlacedNode]:
     return [_PlacedNode(node, lines) for node in top_level_nodes(tree.body)]
 
 
-def _signs_of_function(code: _PlacedNode) -> list[Sign]:
+def _function_detectors(code: _PlacedNode) -> list[Detector]:
     node = code.node
     if not isinstance(node, Definition):
         return []
     body = code.text(node.body[1:] if ast.get_docstring(node) is not None else node.body)
-    signs = [_word_for_word([body]), _under_its_name(node.name, body)]
+    detectors = [_word_for_word([body]), _under_its_name(node.name, body)]
     if likeness.has_many_terms(body):
-        signs.append(_with_other_names(node, body))
-    return signs
+        detectors.append(_with_other_names(node, body))
+    return detectors
 
 
-def _word_for_word(pieces: list[str]) -> Sign:
+def _word_for_word(pieces: list[str]) -> Detector:
     """Find all of the pieces in one document, if together they are more than chance would give."""
-    wanted = [wording(re.sub(r"^\s*return\b", "", piece)) for piece in pieces]
+    wanted = [spaced_tokens(re.sub(r"^\s*return\b", "", piece)) for piece in pieces]
     words = {word for piece in wanted for word in piece.split()}
     can_tell = is_telling("\n".join(pieces))
 
-    def sign(document: OpenedFile) -> bool:
+    def detector(document: OpenedFile) -> bool:
         if not (can_tell and _has_all(document, words)):
             return False
-        return any(all(piece in text for piece in wanted) for text in document.wordings)
+        return any(all(piece in text for piece in wanted) for text in document.readings)
 
-    return sign
+    return detector
 
 
-def _under_its_name(name: str, body: str) -> Sign:
+def _under_its_name(name: str, body: str) -> Detector:
     """Find the body under the ``def`` of its own name, where even a short one is no chance."""
-    pattern = rf" def {name}(?: (?!def )\S+){{0,400}}?{re.escape(wording(body))}"
-    words = {name, *wording(body).split()}
+    pattern = rf" def {name}(?: (?!def )\S+){{0,400}}?{re.escape(spaced_tokens(body))}"
+    words = {name, *spaced_tokens(body).split()}
     # Where a body does not end in `return`, any line after the starter's `def` could match it.
     can_tell = "return" in words
-    return lambda each: (
-        can_tell and _has_all(each, words) and any(re.search(pattern, t) for t in each.wordings)
-    )
+
+    def detector(document: OpenedFile) -> bool:
+        if not (can_tell and _has_all(document, words)):
+            return False
+        return any(re.search(pattern, text) for text in document.readings)
+
+    return detector
 
 
-def _with_other_names(node: Definition, body: str) -> Sign:
+def _with_other_names(node: Definition, body: str) -> Detector:
+    """Find the body with its parameters and local variables renamed."""
     parts = list(ast.walk(node))
     parameters = {part.arg for part in parts if isinstance(part, ast.arg)}
     stored = {p.id for p in parts if isinstance(p, ast.Name) and isinstance(p.ctx, ast.Store)}
-    words = set(wording(body).split())
+    nested = [part for part in parts[1:] if isinstance(part, ast.Lambda | ast.FunctionDef)]
+    nested_parameters = {argument.arg for part in nested for argument in part.args.args}
+    words = set(spaced_tokens(body).split())
+    inputs = (parameters & words) - stored - nested_parameters
     pattern = likeness.under_any_names(body, parameters | stored)
 
-    def is_a_function_of_them(match: re.Match[str]) -> bool:
-        """Whether the match takes the same arguments, and has not fixed one of them."""
+    def has_the_same_inputs(match: re.Match[str]) -> bool:
+        """The same formula with one input fixed, such as a loss on given data, is no answer."""
         header = match.string[: match.start()].rpartition(" def ")[2].split()
-        return all(match[name] in header for name in (parameters & words) - stored - inner)
+        return all(match[name] in header for name in inputs)
 
-    lambdas = [part for part in parts[1:] if isinstance(part, ast.Lambda | ast.FunctionDef)]
-    inner = {argument.arg for part in lambdas for argument in part.args.args}
-    return lambda each: (
-        _has_all(each, words - parameters - stored)
-        and any(
-            is_a_function_of_them(m) for text in each.wordings for m in re.finditer(pattern, text)
-        )
-    )
+    def detector(document: OpenedFile) -> bool:
+        if not _has_all(document, words - parameters - stored):
+            return False
+        matches = (match for text in document.readings for match in re.finditer(pattern, text))
+        return any(map(has_the_same_inputs, matches))
+
+    return detector
 
 
-def _defined_in_a_module(node: Definition, files: Collection[str]) -> Sign:
+def _defined_in_a_module(node: Definition, files: Collection[str]) -> Detector:
     """Find a function of this name and arity in a module, which students could just import."""
     header = re.compile(rf"(?m)^def {node.name}\(([^)]*)")
     commas = len(node.args.args) - 1 if isinstance(node, ast.FunctionDef) else -1
-    return lambda each: (
-        each.place in files
-        and each.place.endswith(".py")
-        and any(found.strip(", \n").count(",") == commas for found in header.findall(each.text))
-    )
+
+    def detector(document: OpenedFile) -> bool:
+        if not (document.place in files and document.place.endswith(".py")):
+            return False
+        return any(
+            each.strip(", \n").count(",") == commas for each in header.findall(document.text)
+        )
+
+    return detector
 
 
-def _on_a_line_of_its_own(statement: str) -> Sign:
+def _on_a_line_of_its_own(statement: str) -> Detector:
     tokens = re.findall(r"\w+|\S", statement)
     spelled = (r"""['"]""" if token in "'\"" else re.escape(token) for token in tokens)
     pattern = re.compile(r"(?m)^(?:# ?)?" + r"\s*".join(spelled) + r"[ \t]*(?:#.*)?$")
@@ -252,17 +265,17 @@ def _secret_variables(assignment: Assignment) -> Iterator[Secret]:
         cases = [case for test in assignment.lock.tests[name].values() for case in test.hidden]
         values = [array for case in cases for array in _arrays(case.expected)]
         telling = [each for each in values if likeness.are_telling(each[:_FIRST_ENTRIES].tolist())]
-        inputs = _text_that_names_files(assignment)
-        signs: list[Sign] = [partial(_shows_value, name, each, inputs) for each in telling]
-        yield Secret(f"the value of the secret variable {name}", name, signs)
+        task = _text_of_the_tasks(assignment)
+        detectors: list[Detector] = [partial(_shows_value, name, each, task) for each in telling]
+        yield Secret(f"the value of the secret variable {name}", name, detectors)
         for rule in sorted(python_names([function.expect, function.hints]) - public_rules):
             if code := _definition(assignment, rule):
-                yield Secret(f"{rule}, which judges the secret {name}", name, _signs_of_rule(code))
+                yield Secret(f"{rule}, which judges the secret {name}", name, _rule_detectors(code))
 
 
-def _signs_of_rule(code: _PlacedNode) -> list[Sign]:
-    whole = wording(code.text([code.node]))
-    return [lambda each: _has_all(each, whole.split()) and any(whole in t for t in each.wordings)]
+def _rule_detectors(code: _PlacedNode) -> list[Detector]:
+    whole = spaced_tokens(code.text([code.node]))
+    return [lambda each: _has_all(each, whole.split()) and any(whole in t for t in each.readings)]
 
 
 def _arrays(value: object) -> Iterator[NDArray[np.float64]]:
@@ -278,16 +291,17 @@ def _arrays(value: object) -> Iterator[NDArray[np.float64]]:
             yield from _arrays(item)
 
 
-def _text_that_names_files(assignment: Assignment) -> str:
+def _text_of_the_tasks(assignment: Assignment) -> str:
     lab = assignment.modules.lab
     texts = [function.prompt for function in assignment.spec.functions.values()]
     texts += [line for cell in (lab.cells if lab else []) for line in cell.lines]
     return "\n".join([assignment.spec.introduction, *texts])
 
 
-def _shows_value(name: str, value: NDArray[np.float64], inputs: str, document: OpenedFile) -> bool:
+def _shows_value(name: str, value: NDArray[np.float64], task: str, document: OpenedFile) -> bool:
+    """Whether a document has the value: as an array, in its text, or in a row with its name."""
     # "Load the data" has the data for its answer, so a file that the task names is no leak.
-    is_input = document.is_data and any(part in inputs for part in _file_names(document.place))
+    is_input = document.is_data and any(part in task for part in _file_names(document.place))
     for array in [] if is_input else document.arrays:
         can_compare = array.size and value.size in (1, array.size)
         if can_compare and np.allclose(abs(array.ravel()), abs(value), rtol=1e-6, atol=0):
@@ -312,20 +326,20 @@ def _seeds_and_hidden_cases(assignment: Assignment) -> Iterator[Secret]:
     if isinstance(otters, dict):
         seeds.append(otters.get("autograder_value"))
         seeds = [seed for seed in seeds if seed != otters.get("student_value")]
-    signs = [_in_our_own_format(r"^seed:")]
+    detectors = [_key_of_an_assignment(r"^seed:")]
     for seed in filter(lambda text: len(text) >= _SHORTEST_SEED, map(str, seeds)):
-        signs.append(partial(_has_word, seed))
-    yield Secret("the seed", "seed", signs)
-    yield Secret("a rubric", "", [_in_our_own_format(r"(?:^|[{,]) *rubric:")])
+        detectors.append(partial(_has_word, seed))
+    yield Secret("the seed", "seed", detectors)
+    yield Secret("a rubric", "", [_key_of_an_assignment(r"(?:^|[{,]) *rubric:")])
     hidden = r"(?:^|[{,])[- ]*hidden_cases:|^hidden: c[0-9a-f]{7}$"
-    yield Secret("hidden cases", "", [_in_our_own_format(hidden)])
+    yield Secret("hidden cases", "", [_key_of_an_assignment(hidden)])
 
 
 def _has_word(word: str, document: OpenedFile) -> bool:
     return not document.is_data and bool(re.search(rf"\b{re.escape(word)}\b", document.text))
 
 
-def _in_our_own_format(key: str) -> Sign:
+def _key_of_an_assignment(key: str) -> Detector:
     """Find a key in any version of an assignment's YAML or lock."""
     ours = re.compile(r"(?m)^grader: *\d|\Aformat: \d+\nchecksum")
     return lambda each: ours.search(each.text) and re.search(key, each.text, re.M)
@@ -349,7 +363,7 @@ def _is_copy(words: list[str], document: OpenedFile) -> bool:
     return document.text.split(maxsplit=len(words)) == words
 
 
-def _passages(assignment: Assignment) -> Iterator[Secret]:
+def _marked_passages(assignment: Assignment) -> Iterator[Secret]:
     """Whatever else is marked or hidden, unless the source itself also shows it to students."""
     cells = [cell for lab in marked_files(assignment) for cell in lab.cells]
     pieces = assignment.spec.own_tests.pieces if assignment.spec.own_tests else []
@@ -360,8 +374,8 @@ def _passages(assignment: Assignment) -> Iterator[Secret]:
     # These may come from a notebook's metadata, or from files beside it.
     passages += [("the hidden test", piece.test, without_comments(piece.whole)) for piece in pieces]
     for kind, name, text in passages:
-        if not (sign := _word_for_word([text]))(shown):
-            yield Secret(f"{kind} at {name}", name, [sign])
+        if not (detector := _word_for_word([text]))(shown):
+            yield Secret(f"{kind} at {name}", name, [detector])
 
 
 def _marked_runs(cell: Cell) -> Iterator[tuple[str, str, str]]:

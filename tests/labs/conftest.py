@@ -3,6 +3,7 @@
 import csv
 import json
 import os
+import sys
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -51,19 +52,28 @@ def save(stem, content, metadata=None):
 
 
 @pytest.fixture(scope="session")
-def draft(grader, tmp_path_factory):
-    # So that `grader new` draws the same secrets in every run.
+def seeded(tmp_path_factory):
+    """An environment with our commands on its PATH, in which `grader new` always draws one seed."""
     start_up = tmp_path_factory.mktemp("start-up")
     (start_up / "sitecustomize.py").write_text("import secrets\nsecrets.token_hex = 'ab'.__mul__\n")
-    seeded = partial(grader, env={**os.environ, "PYTHONPATH": str(start_up)})
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    return {**os.environ, "PYTHONPATH": str(start_up), "PATH": path}
 
+
+@pytest.fixture(scope="session")
+def grader(grader, seeded):
+    return partial(grader, env=seeded)
+
+
+@pytest.fixture(scope="session")
+def draft(grader, tmp_path_factory):
     def drafted(lab, files=None, metadata=None):
         home = tmp_path_factory.mktemp("course")
         (home / "week2").mkdir()
         for name, text in (files or {}).items():
             (home / "week2" / name).parent.mkdir(exist_ok=True)
             (home / "week2" / name).write_text(text, "utf-8")
-        made = Drafted(home, "", seeded)
+        made = Drafted(home, "", grader)
         source = save(home / "week2" / "lab", lab, metadata)
         made.said = made.run("new", "hw", "--from", source).stdout
         return made

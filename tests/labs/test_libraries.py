@@ -1,6 +1,14 @@
 """Drafts of labs on the field's libraries accept other right methods, and catch slips."""
 
+from importlib.util import find_spec
+
 import pytest
+
+
+def skip_without(library):
+    """Only the commands import it, which takes seconds."""
+    if not find_spec(library):
+        pytest.skip(f"needs {library}")
 
 
 def with_changes(lab, changes):
@@ -32,7 +40,7 @@ def buy(price, stock, demand):
 
 
 def test_a_solvers_cases_have_one_answer(draft):
-    pytest.importorskip("cvxpy")
+    skip_without("cvxpy")
     made = draft(CVXPY)
     answers = with_changes(
         CVXPY, {"scs": ("solve()", "solve('SCS')"), "unbounded": (", x <= stock", "")}
@@ -81,7 +89,7 @@ gradient(jax.random.normal(key, (40, 5)), jax.random.normal(key, (5,)))
     ids=["torch", "jax"],
 )
 def test_tensors_arrive_as_tensors_and_are_judged_in_their_precision(draft, library, lab, by_hand):
-    pytest.importorskip(library)
+    skip_without(library)
     answers = {
         "by_hand": f"import {library}\ndef gradient(X, w): return {by_hand}",
         "sums": lab.replace(".mean()", ".sum()"),
@@ -104,7 +112,7 @@ good = runs[runs["loss"] < 2]  # SOLUTION
 
 
 def test_tables_keep_their_labels(draft):
-    pytest.importorskip("pandas")
+    skip_without("pandas")
     least = 'runs.groupby("method")["loss"].min()'
     sorts = (
         'runs.sort_values(["method", "loss"]).drop_duplicates("method").set_index("method").loss'
@@ -127,6 +135,6 @@ def test_tables_keep_their_labels(draft):
     ("example", "library"), [("cvxpy-modelling", "cvxpy"), ("autograd-descent", "torch")]
 )
 def test_the_examples_grade_their_mistakes_and_alternatives(grader, root, example, library):
-    pytest.importorskip(library)
+    skip_without(library)
     done = grader("verify", root / "examples" / example)
     assert done.returncode == 0, done.stdout + done.stderr

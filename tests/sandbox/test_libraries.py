@@ -1,11 +1,13 @@
 """Other libraries' values reach a confined worker as they were, and come back as plain data."""
 
+import pickle
+import subprocess
 import sys
+from importlib.util import find_spec
 
 import numpy as np
 import pytest
 
-from grader.assignment.foreign import Foreign
 from grader.confinement.probe import Confinement
 from grader.sandbox import limits
 from grader.sandbox.host import Sandbox
@@ -39,34 +41,41 @@ VALUES = {
         "x.index = range(len(x))",
     ),
 }
+# Runs in a process of its own: once JAX has started its threads, it warns at every later fork.
+MAKE_VALUES = """
+import {module}, pickle, sys, numpy as np
+from grader.assignment.foreign import Foreign
+pickle.dump([(Foreign.of(value), repr(value)) for value in [{values}]], sys.stdout.buffer)
+"""
 
 
 @pytest.fixture(scope="module", params=VALUES)
 def library(request, bench_for):
-    """The package's name, the globals in which its values are made, and a sandbox with it."""
+    """The package's name, each of its values as an argument and as text, and a sandbox with it."""
     name = request.param
-    pytest.importorskip("scipy.sparse" if name == "scipy" else name)
+    if not find_spec(name):
+        pytest.skip(f"needs {name}")
+    module = "scipy.sparse" if name == "scipy" else name
+    script = MAKE_VALUES.format(module=module, values=", ".join(VALUES[name][0]))
+    values = pickle.loads(subprocess.check_output([sys.executable, "-c", script]))
     confinement = Confinement() if sys.platform == "linux" else None
     with Sandbox(confinement, packages=[name]) as sandbox:
-        yield name, {"np": np, name: sys.modules[name]}, bench_for(sandbox)
+        yield name, values, bench_for(sandbox)
 
 
 def test_an_argument_keeps_its_type_and_a_result_its_values(library):
-    name, namespace, bench = library
-    for text in VALUES[name][0]:
-        value = eval(text, namespace)
-        argument = Foreign.of(value)
+    _, values, bench = library
+    for argument, text in values:
         outcome = bench.call("def run(x): return repr(x[0]), x[0]", [argument])
-        assert outcome.value[0] == repr(value)
+        assert outcome.value[0] == text
         np.testing.assert_equal(outcome.value[1], argument.data)
         assert not outcome.modified
 
 
 def test_a_change_to_an_argument_is_seen(library):
-    name, namespace, bench = library
-    texts, change = VALUES[name]
-    for text in texts if change else ():
-        argument = Foreign.of(eval(text, namespace))
+    name, values, bench = library
+    change = VALUES[name][1]
+    for argument, _ in values if change else ():
         assert bench.call(f"def run(x): {change}", argument).modified == (0,)
 
 

@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import jinja2
 
@@ -31,13 +31,16 @@ ARRAY_TYPES = {
 _DEFAULT_TOLERANCE = 1e-7
 _FREEDOMS = {"sign": "Either sign", "order": "Any order", "scale": "Any nonzero multiple"}
 
+# A cell's attachments: by name, and then by media type, each picture in base64.
+Pictures = dict[str, dict[str, str | list[str]]]
+
 
 class HandoutSection(NamedTuple):
     anchor: str
     text: str
 
 
-class _Usual(NamedTuple):
+class _UsualLimits(NamedTuple):
     """The limits that most tasks have. They are said once, and a task says only what differs."""
 
     tolerance: str
@@ -71,7 +74,7 @@ def handout_page(assignment: Assignment) -> str:
     )
 
 
-def quoted_pictures(lab: Lab, text: str) -> dict[str, Any]:
+def quoted_pictures(lab: Lab, text: str) -> Pictures:
     """Return the pictures of the source's cells whose words this text quotes, as a prompt does."""
     words = " ".join(text.split())
     return {
@@ -85,7 +88,7 @@ def quoted_pictures(lab: Lab, text: str) -> dict[str, Any]:
 def function_section(assignment: Assignment, name: str) -> HandoutSection:
     """Return all that a student is told about one function, class or variable."""
     function = assignment.spec.functions[name]
-    kind = function.signature.partition("->")[2].strip()
+    kind = _return_type(function)
     values = {"name": name, "function": function, "is_class": is_class(assignment, name)}
     text = task_text(assignment.spec, function)
     return HandoutSection(name.lower(), _render("function.md", **values, kind=kind, text=text))
@@ -109,7 +112,7 @@ def own_rules(spec: Spec, function: Function) -> str:
 def shared_rules(assignment: Assignment) -> str:
     spec = assignment.spec
     functions = [function for function in spec.functions.values() if _with_cases(function)]
-    slips = (spec.slips if each.slips is None else each.slips for each in functions)
+    slips = map(spec.slips_of, functions)
     return _render(
         "rules.md",
         spec=spec,
@@ -177,22 +180,22 @@ def _anchor(question: str) -> str:
     return "question-" + re.sub(r"[^\w-]", "", question.lower().replace(" ", "-"))
 
 
-def _usual(spec: Spec) -> _Usual:
+def _usual(spec: Spec) -> _UsualLimits:
     functions = [each for each in spec.functions.values() if _with_cases(each)]
     tolerances = Counter(text for function in functions for text in _tolerances(function))
     seconds = Counter(function.seconds for function in functions if not function.variable)
-    return _Usual(
+    return _UsualLimits(
         max(tolerances, key=tolerances.__getitem__, default=""),
         max(seconds, key=seconds.__getitem__, default=0),
     )
 
 
 def _with_cases(function: Function) -> list[Test]:
-    """The tests in which these limits can cost a point. A notebook's own have theirs in code."""
+    """The tests that limits apply to: not those without points, nor a notebook's own."""
     return [test for test in function.tests if test.points and not test.own]
 
 
-def _limits(function: Function, usual: _Usual) -> Iterator[str]:
+def _limits(function: Function, usual: _UsualLimits) -> Iterator[str]:
     tests = _with_cases(function)
     if function.budget:
         asked = [f"`{name}` at {_budget(limit)} points" for name, limit in function.budget.items()]
@@ -212,9 +215,13 @@ def _limits(function: Function, usual: _Usual) -> Iterator[str]:
         yield "The kit checks only that your value has the right type."
 
 
+def _return_type(function: Function) -> str:
+    return function.signature.partition("->")[2].strip()
+
+
 def _tolerances(function: Function) -> dict[str, list[str]]:
     """Say how close the numbers must be, with the names of the tests for which that holds."""
-    if function.signature.partition("->")[2].strip() in ("bool", "int", "str"):
+    if _return_type(function) in ("bool", "int", "str"):
         return {}
     found: dict[str, list[str]] = {}
     for test in _with_cases(function):
@@ -229,7 +236,9 @@ def _tolerance(atol: float | None, rtol: float | None) -> str:
     if not rtol:
         return f"each number may be off by {atol:g}" if atol else "each number must be exact"
     text = f"each number may be off by {rtol:g} times the largest in its array"
-    return (f"{text}, or by {atol:g} if that is more" if atol else text).replace("e-0", "e-")
+    if atol:
+        text += f", or by {atol:g} if that is more"
+    return text.replace("e-0", "e-")
 
 
 def _in_points(worth: float) -> str:

@@ -10,13 +10,14 @@ import re
 import textwrap
 import typing
 from collections.abc import Iterator
-from typing import Any
+from dataclasses import dataclass, field
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.own_tests import with_tests_marked
 from grader.assignment.spec import Spec
 from grader.authoring.kit.handout import (
     TEMPLATES,
+    Pictures,
     array_types,
     function_section,
     is_class,
@@ -50,7 +51,26 @@ _ANSWER = f"*{PLACEHOLDER}*"
 # An answer runs to the next heading, so one must follow it.
 _AFTER_AN_ANSWER = "## The next part"
 
-NotebookCell = dict[str, Any]
+
+@dataclass(frozen=True)
+class _StarterCell:
+    kind: str
+    text: str
+    metadata: dict[str, object] = field(default_factory=dict)
+    pictures: Pictures = field(default_factory=dict)
+
+    def as_json(self, number: int) -> dict[str, object]:
+        cell: dict[str, object] = {
+            "id": f"cell-{number}",
+            "cell_type": self.kind,
+            "source": self.text.strip("\n").rstrip().splitlines(keepends=True),
+            "metadata": self.metadata,
+        }
+        if self.kind == "code":
+            cell |= {"execution_count": None, "outputs": []}
+        if self.pictures:
+            cell["attachments"] = self.pictures
+        return cell
 
 
 def starter_script(assignment: Assignment) -> str:
@@ -84,7 +104,7 @@ def starter_notebook(assignment: Assignment) -> str:
         cells = [_markdown(f"# {spec.title}\n\n{HOW_TO}\n\n{spec.introduction}")]
         cells += [_markdown(shared_rules(assignment)), setup]
         cells += _script_cells(assignment, lab) if lab else _stub_cells(assignment)
-    prose = "\n".join("".join(c["source"]) for c in cells if c["cell_type"] == "markdown")
+    prose = "\n".join(cell.text for cell in cells if cell.kind == "markdown")
     for name, question in spec.questions.items():
         if not _asks(prose, name):
             cells += [_markdown(question_text(name, question)), _markdown(_ANSWER)]
@@ -96,7 +116,7 @@ def starter_notebook(assignment: Assignment) -> str:
             "kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"},
             "language_info": {"name": "python"},
         },
-        "cells": [{"id": f"cell-{number}", **cell} for number, cell in enumerate(cells, 1)],
+        "cells": [cell.as_json(number) for number, cell in enumerate(cells, 1)],
     }
     return json.dumps(notebook, indent=1) + "\n"
 
@@ -115,13 +135,14 @@ def _asks(text: str, question: str) -> bool:
 
 
 def _check(lab: Lab | None, name: str = "") -> str:
+    """Return the call of ``check``: by its full name, if the lab has a ``check`` of its own."""
     call = f'check("{name}")' if name else "check()"
     if lab and any("check" in passage.statement.binds for passage in lab.passages):
         return f"import grader.student.notebook\n\ngrader.student.notebook.{call}"
     return call
 
 
-def _stub_cells(assignment: Assignment) -> Iterator[NotebookCell]:
+def _stub_cells(assignment: Assignment) -> Iterator[_StarterCell]:
     yield _code(_imports(assignment.spec))
     for name in assignment.spec.functions:
         yield _markdown(function_section(assignment, name).text)
@@ -211,6 +232,20 @@ def marked_cells(lab: Lab, spec: Spec) -> list[tuple[Cell, str]]:
 
 def _without_experiments(lab: Lab, spec: Spec) -> str:
     """Return what the graded names need, so that importing the script plots and trains nothing."""
+    script, was_block = "", False
+    for statement in _needed_statements(lab, spec):
+        is_block = isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
+        script += "\n\n\n" if is_block or was_block else "\n"
+        for name in sorted(spec.functions.keys() & statement.binds):
+            if rules := own_rules(spec, spec.functions[name]):
+                script += f"{_comment(plain_text(rules))}\n"
+        script += textwrap.dedent(statement.text)
+        was_block = is_block
+    return script.lstrip("\n")
+
+
+def _needed_statements(lab: Lab, spec: Spec) -> list[Statement]:
+    """Return the starter's statements that either the placeholders or the solutions need."""
     cells = starter_cells(lab, spec.functions)
     statements = statements_of([Source(cell.label, text) for cell, text in cells])
     # The solutions use imports and helpers that the placeholders do not.
@@ -218,7 +253,7 @@ def _without_experiments(lab: Lab, spec: Spec) -> str:
     solved = {name for statement in used for name in statement.binds} & lab.solved_names
     asked = sorted({*spec.functions, *solved})
     chosen = [*used, *needed(statements, asked, lab.variables(asked))]
-    # An experiment counts as needed if it might change something, but no one reads what it binds.
+    # `needed` includes experiments that might change a value. Drop those whose names nobody reads.
     read = {*asked}.union(*(statement.reads for statement in chosen))
     texts = {
         (statement.source.label, statement.text)
@@ -226,20 +261,10 @@ def _without_experiments(lab: Lab, spec: Spec) -> str:
         if not statement.binds or read.intersection(statement.binds)
     }
     kept = [each for each in statements if (each.source.label, each.text) in texts]
-    script, was_block = "", False
-    for statement in kept:
-        if not any(_holds(other, statement, kept) for other in kept):
-            is_block = isinstance(statement.node, ast.FunctionDef | ast.ClassDef)
-            script += "\n\n\n" if is_block or was_block else "\n"
-            for name in sorted(spec.functions.keys() & statement.binds):
-                if rules := own_rules(spec, spec.functions[name]):
-                    script += f"{_comment(plain_text(rules))}\n"
-            script += textwrap.dedent(statement.text)
-            was_block = is_block
-    return script.lstrip("\n")
+    return [each for each in kept if not any(_contains(other, each, kept) for other in kept)]
 
 
-def _holds(outer: Statement, inner: Statement, order: list[Statement]) -> bool:
+def _contains(outer: Statement, inner: Statement, order: list[Statement]) -> bool:
     """Whether one statement's text has the other's. Of several on one line, the first counts."""
     spans = [(each.first_line, each.last_line) for each in (outer, inner)]
     if outer.source is not inner.source:
@@ -249,7 +274,7 @@ def _holds(outer: Statement, inner: Statement, order: list[Statement]) -> bool:
     return outer.first_line <= inner.first_line and inner.last_line <= outer.last_line
 
 
-def _script_cells(assignment: Assignment, lab: Lab) -> Iterator[NotebookCell]:
+def _script_cells(assignment: Assignment, lab: Lab) -> Iterator[_StarterCell]:
     """Cut a script into cells around each graded name, which gets its part of the handout."""
     ((cell, text),) = starter_cells(lab, assignment.spec.functions)
     lines, start = text.split("\n"), 0
@@ -271,40 +296,53 @@ def _script_cells(assignment: Assignment, lab: Lab) -> Iterator[NotebookCell]:
         yield _code(rest)
 
 
-def _lab_cells(lab: Lab, spec: Spec) -> Iterator[NotebookCell]:
-    code = {cell.label: text for cell, text in marked_cells(lab, spec)}
-    homes = _last_cells(lab, spec)
-    shown = [
-        (cell, code[cell.label] if cell.kind == "code" else stripped_prose(cell, _ANSWER))
-        for cell in lab.cells
-    ]
-    shown = [(cell, text) for cell, text in shown if text.strip()]
+def _lab_cells(lab: Lab, spec: Spec) -> Iterator[_StarterCell]:
+    """Yield the notebook's cells, with a check after each task and a heading for each question.
+
+    Written answers are found by their headings, which otter's and nbgrader's questions lack.
+    """
+    shown, homes = _shown_cells(lab, spec), _last_cells(lab, spec)
     prose = "\n".join(text for cell, text in shown if cell.kind == "markdown")
-    unasked = {name for name in spec.questions if not _asks(prose, name)}
-    answering = ""
+    unheaded = {name for name in spec.questions if not _asks(prose, name)}
+    open_question = ""
     for (cell, text), following in zip(shown, [*shown[1:], None], strict=True):
         question = cell.part.name if cell.part else ""
-        if answering and answering != question:
-            answering = ""
+        if open_question and open_question != question:
+            open_question = ""
             if not (cell.kind == "markdown" and re.match(r"\s*##? ", text)):
                 yield _markdown(_AFTER_AN_ANSWER)
-        if question not in unasked and _is_prompt(text, following, spec, unasked):
+        if question not in unheaded and _is_prompt(text, following, spec, unheaded):
             continue
-        if question in unasked:
-            unasked.remove(question)
-            answering = question
+        if question in unheaded:
+            unheaded.remove(question)
+            open_question = question
             asking = question_text(question, spec.questions[question])
-            yield _prose("markdown", asking, quoted_pictures(lab, asking))
+            yield _StarterCell("markdown", asking, pictures=quoted_pictures(lab, asking))
             if text.strip() == spec.questions[question].prompt.strip():
                 continue
         if cell.kind == "code":
             yield _given_code(cell, text, spec)
         else:
-            yield _prose(cell.kind, text, shown_pictures(cell))
-        for name in (name for name, home in homes.items() if home is cell):
-            if rules := own_rules(spec, spec.functions[name]):
-                yield _markdown(rules)
-            yield _code(_check(lab, name))
+            yield _StarterCell(cell.kind, text, pictures=shown_pictures(cell))
+        for name, home in homes.items():
+            if home is cell:
+                yield from _rules_and_check(lab, spec, name)
+
+
+def _shown_cells(lab: Lab, spec: Spec) -> list[tuple[Cell, str]]:
+    """Return each cell that is not empty without its solutions, with what is left of it."""
+    code = {cell.label: text for cell, text in marked_cells(lab, spec)}
+    shown = [
+        (cell, code[cell.label] if cell.kind == "code" else stripped_prose(cell, _ANSWER))
+        for cell in lab.cells
+    ]
+    return [(cell, text) for cell, text in shown if text.strip()]
+
+
+def _rules_and_check(lab: Lab, spec: Spec, name: str) -> Iterator[_StarterCell]:
+    if rules := own_rules(spec, spec.functions[name]):
+        yield _markdown(rules)
+    yield _code(_check(lab, name))
 
 
 def _last_cells(lab: Lab, spec: Spec) -> dict[str, Cell]:
@@ -317,7 +355,7 @@ def _last_cells(lab: Lab, spec: Spec) -> dict[str, Cell]:
     return homes
 
 
-def _given_code(cell: Cell, text: str, spec: Spec) -> NotebookCell:
+def _given_code(cell: Cell, text: str, spec: Spec) -> _StarterCell:
     """Grading restores nbgrader's tests and read-only cells, so no work should go into them."""
     flags = cell.metadata.get("nbgrader") or {}
     is_restored = (flags.get("grade") or flags.get("locked")) and not flags.get("solution")
@@ -325,27 +363,18 @@ def _given_code(cell: Cell, text: str, spec: Spec) -> NotebookCell:
 
 
 def _is_prompt(
-    text: str, following: tuple[Cell, str] | None, spec: Spec, unasked: set[str]
+    text: str, following: tuple[Cell, str] | None, spec: Spec, unheaded: set[str]
 ) -> bool:
     """Whether the heading of the next cell's question will repeat this text."""
     part = following[0].part if following else None
-    if part is None or part.name not in unasked:
+    if part is None or part.name not in unheaded:
         return False
     return text.strip() == spec.questions[part.name].prompt.strip()
 
 
-def _prose(kind: str, text: str, pictures: dict[str, Any]) -> NotebookCell:
-    return _cell(kind, text, metadata={}, **({"attachments": pictures} if pictures else {}))
+def _markdown(text: str) -> _StarterCell:
+    return _StarterCell("markdown", text)
 
 
-def _markdown(text: str) -> NotebookCell:
-    return _cell("markdown", text, metadata={})
-
-
-def _code(text: str, **metadata: object) -> NotebookCell:
-    return _cell("code", text, metadata=metadata, execution_count=None, outputs=[])
-
-
-def _cell(kind: str, text: str, **fields: object) -> NotebookCell:
-    lines = text.strip("\n").rstrip().splitlines(keepends=True)
-    return {"cell_type": kind, "source": lines, **fields}
+def _code(text: str, **metadata: object) -> _StarterCell:
+    return _StarterCell("code", text, metadata)

@@ -3,27 +3,26 @@
 import base64
 import hashlib
 import io
-import re
 import zipfile
 from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from importlib import metadata
 from pathlib import Path
 
-from packaging.requirements import Requirement
-from packaging.utils import canonicalize_name
-
 import grader
-from grader.sandbox.packages import distributions_of
+from grader.authoring.kit.requirements import (
+    DISTRIBUTION,
+    as_lines,
+    graders_requirements,
+    installed_version,
+)
 
-DISTRIBUTION = "convex-grader"
 # The layers that students get. All that lies above them, and the bundled solutions, stays behind.
 KIT_LAYERS = frozenset(
     {"student", "cases/__init__.py", "cases/drawing", "reports", "judge", "submission", "sandbox"}
     | {"assignment", "source", "problems"}
 )
 AUTOGRADER_LAYERS = KIT_LAYERS | {"confinement", "platforms/__init__.py", "platforms/gradescope.py"}
-_IMPORTED = re.compile(rb"(?m)^ *(?:from|import) (\w+)")
 
 
 @dataclass(frozen=True)
@@ -43,12 +42,14 @@ def build_wheel(layers: Collection[str]) -> Wheel:
     installed = metadata.distribution(DISTRIBUTION)
     files = _package_files(layers)
     needs = [f"Requires-Python: {installed.metadata['Requires-Python']}"]
-    needs += [f"Requires-Dist: {line}" for line in _requirements(files)]
+    sources = (content for name, content in files.items() if name.endswith(".py"))
+    needs += [f"Requires-Dist: {line}" for line in graders_requirements(sources)]
     digest = hashlib.sha256("\n".join([_record(files), *needs]).encode()).hexdigest()
     # The letter stops pip from reading a hash of digits as a number and dropping its zeros.
-    version = f"{installed.version.partition('+')[0]}+h{digest[:12]}"
+    version = f"{installed_version(DISTRIBUTION)}+h{digest[:12]}"
 
     stem = f"{DISTRIBUTION.replace('-', '_')}-{version}"
+    plugins = installed.entry_points.select(group="pytest11")
     information = {
         "METADATA": [
             "Metadata-Version: 2.1",
@@ -62,30 +63,13 @@ def build_wheel(layers: Collection[str]) -> Wheel:
             "Root-Is-Purelib: true",
             "Tag: py3-none-any",
         ],
-        "entry_points.txt": ["[pytest11]"]
-        + [
-            f"{each.name} = {each.value}"
-            for each in installed.entry_points.select(group="pytest11")
-        ],
+        "entry_points.txt": ["[pytest11]", *(f"{each.name} = {each.value}" for each in plugins)],
     }
     for name, lines in information.items():
-        files[f"{stem}.dist-info/{name}"] = ("\n".join(lines) + "\n").encode()
+        files[f"{stem}.dist-info/{name}"] = as_lines(lines)
     record = f"{stem}.dist-info/RECORD"
     files[record] = f"{_record(files)}{record},,\n".encode()
     return Wheel(f"{stem}-py3-none-any.whl", f"{DISTRIBUTION}=={version}", zip_bytes(files))
-
-
-def _requirements(files: Mapping[str, bytes]) -> list[str]:
-    """Return those of the grader's requirements that the files import, with their markers."""
-    modules = {name.decode() for content in files.values() for name in _IMPORTED.findall(content)}
-    # A package for another system is not installed here, and is known by its module's name.
-    names = (name for each in modules for name in distributions_of([each]) or [each])
-    needed = set(map(canonicalize_name, names))
-    return [
-        line
-        for line in metadata.requires(DISTRIBUTION) or []
-        if "extra ==" not in line and canonicalize_name(Requirement(line).name) in needed
-    ]
 
 
 def zip_bytes(files: Mapping[str, bytes]) -> bytes:

@@ -1,6 +1,5 @@
 """The folder that a student receives."""
 
-import ast
 import hashlib
 import json
 import sys
@@ -10,12 +9,17 @@ import numpy as np
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.folder import SPEC_FILE
-from grader.assignment.modules import imported_names
 from grader.atomic import write_atomically
-from grader.authoring.autograder import gradescope_versions
+from grader.authoring.kit.grading_copy import grading_copy
 from grader.authoring.kit.handout import TEMPLATES, handout, handout_page, notebook_name
-from grader.authoring.kit.sealed import distributions, require_fair_source, sealed_files
+from grader.authoring.kit.requirements import (
+    allowed_distributions,
+    as_lines,
+    drawing_requirements,
+    gradescope_pins,
+)
 from grader.authoring.kit.starter import starter_modules, starter_notebook, starter_script
+from grader.authoring.kit.trial_run import try_solutions_and_starter
 from grader.authoring.kit.wheel import KIT_LAYERS, Wheel, build_wheel, files_under, zip_bytes
 from grader.errors import UserError
 from grader.gate.leaks import leaks_in, refuse
@@ -25,14 +29,6 @@ from grader.student.explore import SPARE_FOLDER
 INSTALLATION = "support/installation.py"
 # The digests of the starters as they were written, by which an untouched one is known.
 STARTERS = "support/starters.txt"
-# By import name. A kit does not insist on a requirement that has a version.
-_DRAWING = {
-    **dict.fromkeys(["matplotlib", "mpl_toolkits", "pylab"], "matplotlib>=3"),
-    "ipywidgets": "ipywidgets>=7",
-    "plotly": "plotly>=5",
-    "seaborn": "seaborn>=0.11",
-    "tqdm": "tqdm>=4",
-}
 
 
 def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> list[str]:
@@ -54,8 +50,18 @@ def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> lis
     earlier_files = files_under(out / "tests", "tests") if (out / INSTALLATION).exists() else {}
     left = {str(out / name): data for name, data in earlier_files.items() if name not in files}
     refuse(leaks_in(assignment, files | starters | left, ours=[wheel.content]))
-    require_fair_source(assignment)
+    try_solutions_and_starter(assignment)
+    kept = _write_starters(out, starters, update=update)
+    for name, content in files.items():
+        write_atomically(out / name, content)
+    for path in out.glob("support/convex_grader-*.whl"):
+        if path.name != wheel.file_name:
+            path.unlink()
+    return kept
 
+
+def _write_starters(out: Path, starters: dict[str, bytes], *, update: bool) -> list[str]:
+    """Write them, or remove them for an ``update``. Describe those that hold work, and stay."""
     digests = [_digest(content) for content in starters.values()]
     earlier = (out / STARTERS).read_text("utf-8").split() if (out / STARTERS).exists() else []
     kept = []
@@ -66,13 +72,8 @@ def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> lis
         elif update:
             path.unlink(missing_ok=True)
         else:
-            files[name] = content
-    files[STARTERS] = "\n".join(digests).encode()
-    for name, content in files.items():
-        write_atomically(out / name, content)
-    for path in out.glob("support/convex_grader-*.whl"):
-        if path.name != wheel.file_name:
-            path.unlink()
+            write_atomically(path, content)
+    write_atomically(out / STARTERS, "\n".join(digests).encode())
     return kept
 
 
@@ -83,13 +84,13 @@ def _digest(content: bytes) -> str:
 def _kit_files(assignment: Assignment, wheel: Wheel) -> dict[str, bytes]:
     # pip finds this folder beside requirements.txt, wherever it is run from.
     requirements = ["--find-links support", wheel.requirement]
-    requirements += distributions(assignment.spec.packages)
-    requirements += _for_drawing(assignment)
+    requirements += allowed_distributions(assignment)
+    requirements += drawing_requirements(assignment)
     for_notebooks = {
         INSTALLATION: (TEMPLATES / "installation.py").read_bytes(),
         f"support/{wheel.file_name}": wheel.content,
-        "requirements.txt": "".join(f"{line}\n" for line in requirements).encode(),
-        **sealed_files(assignment, wheel, "tests", hidden=False, spares=True),
+        "requirements.txt": as_lines(requirements),
+        **grading_copy(assignment, wheel, "tests", hidden=False, spares=True),
         "tests/graded_with.json": json.dumps(_graded_with(assignment), indent=1).encode(),
     }
     for_pytest = {
@@ -114,23 +115,13 @@ def _kit_files(assignment: Assignment, wheel: Wheel) -> dict[str, bytes]:
     return {**for_notebooks, **for_pytest, "colab.zip": zip_bytes(colab)}
 
 
-def _for_drawing(assignment: Assignment) -> list[str]:
-    """Grading needs none of these, but the starter's own cells do when a student runs them."""
-    lab = assignment.modules.lab
-    if lab is None:
-        return []
-    names = imported_names(lab.given_imports())
-    helpers = {path for name in names for path in assignment.modules.files(name)}
-    names += imported_names(ast.parse(path.read_bytes()) for path in helpers)
-    tops = {name.partition(".")[0] for name in names}
-    return sorted({_DRAWING[top] for top in tops & _DRAWING.keys()})
-
-
 def _graded_with(assignment: Assignment) -> list[dict[str, str]]:
     """The versions that a submission may meet, so that the kit can name what differs at home."""
     python = f"{sys.version_info.major}.{sys.version_info.minor}"
     here = {"where": "your instructor's computer", "python": python, "numpy": np.__version__}
-    return [here, {"where": "Gradescope", **gradescope_versions(assignment)}]
+    # The Python is that of Gradescope's default image.
+    numpy = gradescope_pins(assignment)["numpy"]
+    return [here, {"where": "Gradescope", "python": "3.10", "numpy": numpy}]
 
 
 def _refuse_to_overwrite(out: Path, files: dict[str, bytes], source: Path) -> None:

@@ -34,8 +34,6 @@ def install() -> None:
         if not own.exists():
             own.parent.mkdir(parents=True, exist_ok=True)
             own.write_bytes(starter.read_bytes())
-    # A corrected kit never replaces a student's notebook, whose set-up cell may name this module.
-    sys.modules["grader.fronts.notebook"] = importlib.import_module("grader.student.notebook")
 
 
 def _run_pip() -> None:

@@ -1,24 +1,11 @@
 """Starting an assignment: from nothing, from another, or from parts of several."""
 
-import os
 import re
 import subprocess
-import sys
-from pathlib import Path
 
 import pytest
 
 from grader.assignment.assignment import load_assignment
-
-
-@pytest.fixture
-def fixed_seed(tmp_path_factory):
-    """An environment in which `grader new` draws the same secret in every run."""
-    folder = tmp_path_factory.mktemp("start-up")
-    (folder / "sitecustomize.py").write_text(
-        "import secrets\nsecrets.token_hex = lambda n: 'ab' * n\n"
-    )
-    return {**os.environ, "PYTHONPATH": str(folder)}
 
 
 def hidden_ids(folder):
@@ -33,14 +20,13 @@ def hidden_ids(folder):
         ("assignments.md", "week3-kit", "def shrink", "clip"),
     ],
 )
-def test_a_guides_commands_lead_to_a_kit(root, tmp_path, fixed_seed, page, kit, shown, hidden):
+def test_a_guides_commands_lead_to_a_kit(root, tmp_path, seeded, page, kit, shown, hidden):
     guide = (root / "docs" / page).read_text("utf-8")
     script = "\n".join(re.findall(r"(?s)```sh\n(.*?)```", guide))
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     done = subprocess.run(
         ["bash", "-e", "-c", script],
         cwd=tmp_path,
-        env={**fixed_seed, "PATH": path},
+        env=seeded,
         capture_output=True,
         text=True,
     )
@@ -51,10 +37,10 @@ def test_a_guides_commands_lead_to_a_kit(root, tmp_path, fixed_seed, page, kit, 
 
 
 def test_a_copy_of_a_bundled_assignment_has_its_own_reference_and_cases(
-    grader, run_pytest, edit, tmp_path, fixed_seed
+    grader, run_pytest, edit, tmp_path
 ):
     copy = tmp_path / "mine"
-    done = grader("new", copy, "--from", "convex-gd", env=fixed_seed)
+    done = grader("new", copy, "--from", "convex-gd")
     assert done.returncode == 0, done.stderr
     assert len(hidden_ids(copy) - hidden_ids("convex-gd")) > 0.8 * len(hidden_ids(copy))
     assert "100 / 100" in run_pytest(copy, cwd=copy).stdout

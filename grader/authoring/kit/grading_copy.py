@@ -1,4 +1,4 @@
-"""The copy of an assignment that leaves the instructor, shown to work without what stays behind."""
+"""The copy of an assignment that goes into a kit or to Gradescope: what grading needs, no more."""
 
 import dataclasses
 import json
@@ -6,11 +6,7 @@ import shutil
 import subprocess
 import sys
 import tempfile
-from collections.abc import Mapping, Sequence
-from importlib import metadata
-from importlib.util import decode_source
 from pathlib import Path
-from typing import Any
 
 import msgspec
 import yaml
@@ -20,24 +16,16 @@ from grader.assignment.assignment import Assignment, load_assignment
 from grader.assignment.document import Dumper, read_document
 from grader.assignment.folder import SPEC_FILE
 from grader.assignment.lockfile import Lock, LockedTest, refuse_sealed, write_lock
-from grader.assignment.modules import STARTER_FILE, imported_names
-from grader.assignment.own_tests import solved_sources
+from grader.assignment.modules import STARTER_FILE
 from grader.assignment.spec import Function, Test
 from grader.authoring.functions import check_names, check_passable
 from grader.authoring.kit.spare_cases import write_spares
-from grader.authoring.kit.starter import marked_cells, starter_modules
 from grader.authoring.kit.wheel import Wheel, files_under
 from grader.cases.drawing.entries import strategy_names
+from grader.cases.drawing.ranges import Values
 from grader.errors import UserError
-from grader.gate.leaks import if_meant, refuse
 from grader.judge.attempt import Task
-from grader.judge.judge import Judge
 from grader.problems.catalogue import BY_CONSTRUCTION
-from grader.reports.text import failure_text
-from grader.sandbox.host import Sandbox
-from grader.sandbox.packages import distributions_of, import_names
-from grader.source.lab.lab import Lab
-from grader.source.program import Program, Source
 
 # Runs with the wheel first on the path, so that it finds only what will be installed.
 _LOAD = """
@@ -48,78 +36,30 @@ print(load_assignment(sys.argv[2]).revision)
 """
 
 
-def sealed_files(
+def grading_copy(
     assignment: Assignment, wheel: Wheel, prefix: str, *, hidden: bool, spares: bool = False
 ) -> dict[str, bytes]:
-    """Return a sealed copy's files under ``prefix``, once it is known to work."""
+    """Return the copy's files under ``prefix``, once it is known to work without the rest.
+
+    It may have the ``hidden`` cases, and ``spares`` for ``pytest --explore``.
+    """
     refuse_sealed(assignment.folder, assignment.lock)
     with tempfile.TemporaryDirectory() as scratch:
         folder, wheel_path = Path(scratch, prefix), Path(scratch, wheel.file_name)
-        seal(assignment, folder, hidden=hidden)
+        _write_sealed(assignment, folder, hidden=hidden)
         if spares:
             write_spares(assignment.generated, folder)
         wheel_path.write_bytes(wheel.content)
-        _require_loading(folder, wheel_path, assignment.revision)
+        _require_that_it_loads(folder, wheel_path, assignment.revision)
         sealed = load_assignment(folder)
         files = files_under(folder, prefix)
         # A file that was listed by name goes too, even if it begins with a dot.
         files |= {f"{prefix}/{place}": path.read_bytes() for place, path in sealed.files.items()}
-        _require_passable(sealed.generated, assignment.generated)
+        _require_that_the_reference_passes(sealed.generated, assignment.generated)
         return files
 
 
-def require_fair_source(assignment: Assignment) -> None:
-    """Grade the source as a student's work, with its solutions and without them."""
-    spec, lab = assignment.spec, assignment.modules.lab
-    if lab is None:
-        return
-    to_write = starter_modules(assignment)
-    handed_out = {assignment.folder / place for place in [*assignment.files, *to_write]}
-    for module in imported_names(lab.given_imports()):
-        for path in assignment.modules.files(module) - handed_out:
-            place = path.relative_to(assignment.folder).as_posix()
-            raise UserError(f"The starter imports {place}. Add it to `files`, so that it is there.")
-    starter = [Source(cell.label, text) for cell, text in marked_cells(lab, spec)]
-    with Sandbox(packages=spec.packages, files=assignment.files) as sandbox:
-        judge = Judge(assignment, sandbox)
-        solved = judge.grade(_program(lab, solved_sources(spec, lab), _private_modules(assignment)))
-        with judge.begin(_program(lab, starter, to_write), runs_starter=True) as grading:
-            untouched = grading.grade()
-    for result in untouched.functions:
-        counted = [test for test in result.tests if not test.waived]
-        passes = counted and not any(test.failure for test in counted)
-        if passes and result.name not in spec.allow_in_kit:
-            refuse([f"The starter passes all of {result.name}'s tests.{if_meant(result.name)}"])
-    for result in solved.functions:
-        for test in result.tests:
-            if test.failure and not test.waived:
-                raise UserError(
-                    f"Nothing was written, because a student who handed in {lab.path.name} with "
-                    "your solutions would lose points. What it needs may be missing from `files` "
-                    "or `packages`, or be random without a seed.\n"
-                    f"{failure_text(result.name, test.failure)}"
-                )
-
-
-def _program(lab: Lab, cells: Sequence[Source], modules: Mapping[str, str]) -> Program:
-    """The work of a student who hands in these cells, and these modules by their places."""
-    by_name = {
-        place.removesuffix(".py").removesuffix("/__init__").replace("/", "."): Source(place, text)
-        for place, text in modules.items()
-    }
-    return Program(tuple(cells), by_name, lab.is_notebook)
-
-
-def _private_modules(assignment: Assignment) -> dict[str, str]:
-    """The source's modules that are not among ``files``. A student would hand in their like."""
-    paths = assignment.modules.files("reference") - set(assignment.files.values())
-    return {
-        path.relative_to(assignment.folder).as_posix(): decode_source(path.read_bytes())
-        for path in paths - {assignment.folder / assignment.spec.source}
-    }
-
-
-def _require_passable(sealed: Assignment, original: Assignment) -> None:
+def _require_that_the_reference_passes(sealed: Assignment, original: Assignment) -> None:
     """Judge by the sealed copy's own Python, so that a file that it lacks is missed now."""
     document = read_document(original.folder / SPEC_FILE)
     for name, function in original.spec.functions.items():
@@ -127,18 +67,7 @@ def _require_passable(sealed: Assignment, original: Assignment) -> None:
         check_passable(document, sealed, name, original.modules.value(function.reference))
 
 
-def distributions(packages: Sequence[str]) -> dict[str, str]:
-    """Map import names to pip's (sklearn is scikit-learn), with the versions installed here."""
-    modules = sorted(set(import_names(packages)) - sys.stdlib_module_names)
-    for module in modules:
-        if not distributions_of([module]):
-            # Guessing that pip knows it by the same name could install a stranger's package.
-            raise UserError(f"The assignment allows {module}, which was not installed by pip.")
-    names = distributions_of(modules)
-    return {name: metadata.version(name).partition("+")[0] for name in names}
-
-
-def _require_loading(folder: Path, wheel: Path, revision: str) -> None:
+def _require_that_it_loads(folder: Path, wheel: Path, revision: str) -> None:
     command = [sys.executable, "-B", "-c", _LOAD, str(wheel), str(folder)]
     run = subprocess.run(
         command, capture_output=True, text=True, errors="replace", cwd=wheel.parent
@@ -148,7 +77,7 @@ def _require_loading(folder: Path, wheel: Path, revision: str) -> None:
         raise UserError(f"The assignment does not load without its staff-only parts: {cause}")
 
 
-def seal(assignment: Assignment, folder: Path, *, hidden: bool) -> None:
+def _write_sealed(assignment: Assignment, folder: Path, *, hidden: bool) -> None:
     """Write what grading needs: no source, reference, seed, mistake or rubric."""
     original, own_tests = assignment.spec, assignment.spec.own_tests
     spec = changed(
@@ -158,11 +87,13 @@ def seal(assignment: Assignment, folder: Path, *, hidden: bool) -> None:
         allow_in_kit=[],
         own_tests=own_tests.for_students() if own_tests and not hidden else own_tests,
         files=list(assignment.files),
-        functions={name: _function(each, hidden) for name, each in original.functions.items()},
+        functions={
+            name: _sealed_function(each, hidden) for name, each in original.functions.items()
+        },
         questions={name: changed(each, rubric={}) for name, each in original.questions.items()},
     )
     tests = {
-        name: {test.name: _cases(assignment, name, test, hidden) for test in function.tests}
+        name: {test.name: _sealed_cases(assignment, name, test, hidden) for test in function.tests}
         for name, function in assignment.generated.spec.functions.items()
     }
     folder.mkdir(parents=True, exist_ok=True)
@@ -181,7 +112,7 @@ def seal(assignment: Assignment, folder: Path, *, hidden: bool) -> None:
         shutil.copyfile(path, folder / place)
 
 
-def _cases(assignment: Assignment, name: str, test: Test, hidden: bool) -> LockedTest:
+def _sealed_cases(assignment: Assignment, name: str, test: Test, hidden: bool) -> LockedTest:
     public = assignment.cases(name, test, hidden=False)
     if assignment.spec.functions[name].secret and not hidden:
         # What a known mistake gives is a step towards the value.
@@ -196,7 +127,7 @@ def _cases(assignment: Assignment, name: str, test: Test, hidden: bool) -> Locke
     )
 
 
-def _function(function: Function, hidden: bool) -> Function:
+def _sealed_function(function: Function, hidden: bool) -> Function:
     if function.secret and not hidden:
         # A check or a symptom would tell the value, or whether a guess is right.
         function = changed(function, expect=None, hints=[])
@@ -215,7 +146,7 @@ def _function(function: Function, hidden: bool) -> Function:
     )
 
 
-def _explorable(entry: dict[str, Any]) -> bool:
+def _explorable(entry: Values) -> bool:
     """Whether an entry needs no promise measured, and no Python of the assignment's own."""
     names = strategy_names(entry)
     only_those = set(entry) <= {*names, "public", "hidden", "exact", "any_scale"}

@@ -1,9 +1,7 @@
 """`grader new DIR --from lab.ipynb`, and the grades that its draft gives."""
 
 import csv
-import os
 import re
-from functools import partial
 
 import nbformat
 import numpy as np
@@ -12,7 +10,7 @@ import yaml
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
 
 from grader.cases.rehearsal import rehearse
-from grader.draft.invariants import Freedom, Invariants, Kept
+from grader.draft.invariants import Invariants, Kept, SizesDrawn
 
 HELPERS = """
 import matplotlib.pyplot as plt
@@ -67,14 +65,6 @@ RIGHT = {
         "np.random.default_rng().permutation(X)[0]",
     ),
 }
-
-
-@pytest.fixture(scope="module")
-def grader(grader, tmp_path_factory):
-    """The command, drawing the same secrets in every run."""
-    folder = tmp_path_factory.mktemp("start-up")
-    (folder / "sitecustomize.py").write_text("import secrets\nsecrets.token_hex = 'ab'.__mul__\n")
-    return partial(grader, env={**os.environ, "PYTHONPATH": str(folder)})
 
 
 @pytest.fixture(scope="module")
@@ -324,7 +314,7 @@ TALL = RNG.normal(size=(200, 6))
     ],
 )
 def test_what_held_is_kept_and_the_rest_changes(seen, holds):
-    entry = Invariants([{"a": seen}], Freedom.ALL).entry()
+    entry = Invariants([{"a": seen}], SizesDrawn.ALL).entry()
     drawn = [each.values["a"] for each in rehearse(entry | {"vary": []}, lambda values: 0)]
     assert all(map(holds, drawn))
     assert len(set(map(repr, drawn))) > 3
@@ -343,11 +333,11 @@ def test_what_held_is_kept_and_the_rest_changes(seen, holds):
     ],
 )
 def test_a_structure_that_cannot_be_drawn_stays_with_its_sizes(seen):
-    entry = Invariants([{"a": seen, "y": TALL[:48, 0], "k": 2}], Freedom.ALL).entry()
+    entry = Invariants([{"a": seen, "y": TALL[:48, 0], "k": 2}], SizesDrawn.ALL).entry()
     assert isinstance(entry["a"], Kept)
     assert (entry["n"], entry["k"], entry["y"]["array"]["shape"]) == (48, 2, ["n"])
 
 
 def test_labels_that_were_in_order_by_chance_are_drawn_in_any():
-    entry = Invariants([{"y": np.repeat([0, 1], 20)}], Freedom.ALL).entry()
+    entry = Invariants([{"y": np.repeat([0, 1], 20)}], SizesDrawn.ALL).entry()
     assert entry["y"] == {"array": {"shape": ["n"], "choices": [0, 1]}}

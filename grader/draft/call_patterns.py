@@ -1,17 +1,17 @@
-"""Sort a notebook's calls by their form, and write a ``call`` for each that needs one."""
+"""Group a notebook's calls by what they pass, and write the Python that repeats each group."""
 
 import inspect
 import re
 import textwrap
 from collections.abc import Hashable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 
 from grader.assignment.spec import FACTS, OUTCOME_NAMES, PYTHON_NAME
 from grader.cases.drawing.ranges import Values
-from grader.draft.oracles import Callback, stand_in_text
+from grader.draft.invariants import FEW
+from grader.draft.oracles import Callback, OraclesModule
 from grader.draft.recording import RecordedCall, RecordedUse
 from grader.draft.values import Unjudgeable, is_plain
 
@@ -50,11 +50,12 @@ def rows(run, count):
 
 
 @dataclass(frozen=True)
-class Form:
-    """Uses that pass the same kinds of value to the same parameters, and their values by name."""
+class CallPattern:
+    """The uses of a name that call the same methods with the same kinds of argument."""
 
     name: str
     uses: list[RecordedUse]
+    # The arguments of each use, by the names that a case gives them.
     values: list[Values]
     # The object's attributes that the notebook looks at.
     attributes: list[str]
@@ -65,6 +66,7 @@ class Form:
 
     @property
     def needs_a_call(self) -> bool:
+        """Whether a test has to do more than pass a case's values and compare the result."""
         first = self.uses[0]
         kinds = {each.kind for each in first.steps[0].signature.parameters.values()}
         return bool(
@@ -79,8 +81,9 @@ class Form:
 
     @property
     def _changed(self) -> list[str]:
+        """The arguments that the notebook's function changed in place."""
         changed = {each for use in self.uses for each in use.changed}
-        return [own_name(parameter, position) for position, parameter in sorted(changed)]
+        return [name_in_case(parameter, position) for position, parameter in sorted(changed)]
 
     def call_text(self, title: str) -> str:
         """Return a function that does what the notebook did, with a case's values."""
@@ -89,9 +92,9 @@ class Form:
         first, *later = use.steps
         opening = f"{self.name}({self._arguments(first, 0)})"
         if use.made is None and not later:
-            lines += self._single(opening, first)
+            lines += self._only_call(opening, first)
         else:
-            lines += [f"made = {opening}", "seen = {}", *self._later(later), "return seen"]
+            lines += [f"made = {opening}", "seen = {}", *self._later_calls(later), "return seen"]
         parameters = ", ".join([self.name, *self.values[0]])
         return f"def {title}({parameters}):\n" + textwrap.indent("\n".join(lines), "    ")
 
@@ -101,7 +104,7 @@ class Form:
         body = f"def run():\n    return {once}({parameters})\n\nreturn rows(run, {count})"
         return f"def {title}({parameters}):\n{textwrap.indent(body, '    ')}"
 
-    def _single(self, call: str, step: RecordedCall) -> list[str]:
+    def _only_call(self, call: str, step: RecordedCall) -> list[str]:
         if isinstance(step.result, Iterator):
             return [f"return list(itertools.islice({call}, {_MOST_ITEMS}))"]
         if step.result is None and self._changed:
@@ -111,29 +114,31 @@ class Form:
             return [f"returned = {call}", f"return {items}"]
         return [f"return {call}"]
 
-    def _later(self, steps: list[RecordedCall]) -> Iterator[str]:
-        shown = False
+    def _later_calls(self, steps: list[RecordedCall]) -> Iterator[str]:
+        """Yield the lines that call the object's methods, and note what can be seen after each."""
+        has_result = False
         for position, step in enumerate(steps, 1):
-            method = "" if step.method == "__call__" else f".{step.method}"
-            call = f"made{method}({self._arguments(step, position)})"
-            label = f"call {position}{method and ', of ' + step.method}"
+            callee, label = "made", f"call {position}"
+            if step.method != "__call__":
+                callee, label = f"made.{step.method}", f"{label}, of {step.method}"
+            call = f"{callee}({self._arguments(step, position)})"
             if step.result is not None and is_plain(step.result):
                 yield f'seen["{label}"] = copy.deepcopy({call})'
-                shown = True
+                has_result = True
                 continue
             yield call
             for name in self._changed:
                 yield f'seen["{name} after {label}"] = copy.deepcopy({name})'
         for attribute in self.attributes:
             yield f'seen["{attribute} at the end"] = made.{attribute}'
-        if not (shown or self._changed or self.attributes):
+        if not (has_result or self._changed or self.attributes):
             raise Unjudgeable("the notebook never looks at a result or an attribute of it")
 
     def _arguments(self, step: RecordedCall, position: int) -> str:
         """Pass by position for as long as that is possible, since names are the student's own."""
         parts, by_position = [], True
         for name, parameter in step.signature.parameters.items():
-            text = own_name(name, position)
+            text = name_in_case(name, position)
             if generator := _GENERATORS.get(type(step.arguments.get(name))):
                 text = f"np.random.{generator}(np.random.randint(2**31))"
             elif text not in self.values[0]:
@@ -149,8 +154,8 @@ class Form:
                 parts.append(f"{name}={text}")
         return ", ".join(parts)
 
-    def without_counts(self) -> "Form":
-        """For a function that stops at a tolerance: right answers may stop a step apart."""
+    def without_counts(self) -> "CallPattern":
+        """Compare no count or list of steps, since right answers may stop a step apart."""
         result = self.uses[0].steps[0].result
         items = result if isinstance(result, tuple) else (result,)
         compared = tuple(n for n, item in enumerate(items) if type(item) not in (int, list))
@@ -158,11 +163,11 @@ class Form:
             raise Unjudgeable("it returns its steps, and right answers may stop a step apart")
         return replace(self, compared=compared) if len(compared) < len(items) else self
 
-    def with_options(self) -> "Form":
-        """Return the form that also passes the optional settings that the notebook left alone."""
+    def with_options(self) -> "CallPattern":
+        """Return a pattern that also passes the optional settings that the notebook left alone."""
         step = self.uses[0].steps[0]
         defaults = {
-            own_name(name): parameter.default
+            name_in_case(name): parameter.default
             for name, parameter in step.signature.parameters.items()
             if name not in step.arguments and _is_an_option(name, parameter.default)
         }
@@ -178,88 +183,61 @@ class Form:
         return values
 
 
-def _is_an_option(name: str, default: Any) -> bool:
-    """Right answers differ where a tolerance or a generous cap on the steps is what stops them."""
+def _is_an_option(name: str, default: object) -> bool:
+    """Whether cases may vary this default.
+
+    Not a tolerance or a large cap on the steps: right answers differ in where those stop them.
+    """
     if isinstance(default, float):
         return not TOLERANCE.search(name)
-    return isinstance(default, int) and abs(default) <= 12
+    return isinstance(default, int) and abs(default) <= FEW
 
 
-def own_name(parameter: str, position: int = 0) -> str:
-    """The name under which a case holds a step's argument."""
+def name_in_case(parameter: str, position: int = 0) -> str:
+    """Return the name under which a case holds an argument of the call at this position."""
     if position:
         return f"{parameter}_{position}"
     return f"{parameter}_" if parameter in _RESERVED else parameter
 
 
-class Oracles:
-    """The text of oracles.py, which grows as calls need its functions."""
+def call_patterns(
+    name: str, uses: Sequence[RecordedUse], oracles: OraclesModule, shown: str, given_code: str
+) -> list[CallPattern]:
+    """Return the patterns, the longest and then the commonest first.
 
-    def __init__(self, module: str) -> None:
-        self.module = module
-        self._names: dict[str, str] = {}
-
-    def name_of(self, parameter: str, text: str) -> str:
-        if text not in self._names:
-            taken = set(self._names.values())
-            names = (parameter, *(f"{parameter}_{n}" for n in range(2, len(taken) + 2)))
-            self._names[text] = next(name for name in names if name not in taken)
-        return f"{self.module}:{self._names[text]}"
-
-    def function(self, value: Any) -> Any:
-        """Return the function that a case's value names, or None."""
-        if not (isinstance(value, str) and value.startswith(f"{self.module}:")):
-            return None
-        names: Values = {}
-        exec(self.text(value), names)
-        return names[value.partition(":")[2]]
-
-    def text(self, used: str) -> str:
-        """Return the file, with the functions that ``used`` names, or "" if there are none."""
-        definitions = [
-            re.sub(r"\boracle\(", f"{name}(", text)
-            for text, name in self._names.items()
-            if re.search(rf"{self.module}:{name}\b", used)
-        ]
-        opening = '"""The functions that cases pass. A failure shows them."""\n\n'
-        imports = "import math\n\nimport numpy as np"
-        return opening + "\n\n\n".join([imports, *definitions]) + "\n" if definitions else ""
-
-
-def forms_of(
-    name: str, uses: Sequence[RecordedUse], oracles: Oracles, shown: str, given_code: str
-) -> list[Form]:
-    """Return the forms, commonest first. ``shown`` is the code that students and tests see."""
-    groups: dict[Hashable, list[tuple[RecordedUse, Values]]] = {}
+    ``shown`` is all the code that students and tests see.
+    """
+    patterns: dict[Hashable, CallPattern] = {}
     refusal = Unjudgeable("the notebook never calls it")
-    for use in (turn for made in uses if made.steps for turn in _turns(made)):
+    for use in (each for recorded in uses if recorded.steps for each in _rotations(recorded)):
         try:
             values = _values(use, oracles)
         except Unjudgeable as error:
             refusal = error
             continue
-        # Arguments that gave True often have a structure that those that gave False lack.
-        verdict = use.steps[0].result if isinstance(use.steps[0].result, bool) else None
-        methods = tuple(step.method for step in use.steps)
-        kinds = tuple((key, _kind(value)) for key, value in sorted(values.items()))
-        groups.setdefault((methods, kinds, verdict), []).append((use, values))
-    if not groups:
+        key = _pattern_key(use, values)
+        if key not in patterns:
+            patterns[key] = CallPattern(name, [], [], _attributes(use, shown), given_code)
+        patterns[key].uses.append(use)
+        patterns[key].values.append(values)
+    if not patterns:
         raise refusal
-    forms = [
-        Form(
-            name,
-            [u for u, _ in group],
-            [v for _, v in group],
-            _attributes(group[0][0], shown),
-            given_code,
-        )
-        for group in groups.values()
-    ]
-    return sorted(forms, key=lambda form: (-len(form.uses[0].steps), -len(form.uses)))
+    return sorted(patterns.values(), key=lambda each: (-len(each.uses[0].steps), -len(each.uses)))
 
 
-def _turns(use: RecordedUse) -> Iterator[RecordedUse]:
-    """Yield the use, and then with a method's calls in other orders, so that they share a range."""
+def _pattern_key(use: RecordedUse, values: Values) -> Hashable:
+    methods = tuple(step.method for step in use.steps)
+    kinds = tuple((name, _kind(value)) for name, value in sorted(values.items()))
+    # Arguments that gave True often have a structure that those that gave False lack.
+    verdict = use.steps[0].result if isinstance(use.steps[0].result, bool) else None
+    return methods, kinds, verdict
+
+
+def _rotations(use: RecordedUse) -> Iterator[RecordedUse]:
+    """Yield the use, and its calls of one method in each rotated order.
+
+    Every position then has seen the same arguments, and so gets the same range.
+    """
     yield use
     first, *later = use.steps
     if len({step.method for step in later}) == 1:
@@ -267,9 +245,9 @@ def _turns(use: RecordedUse) -> Iterator[RecordedUse]:
             yield replace(use, steps=[first, *later[start:], *later[:start]])
 
 
-def _values(use: RecordedUse, oracles: Oracles) -> Values:
+def _values(use: RecordedUse, oracles: OraclesModule) -> Values:
     values = {
-        own_name(name, position): value
+        name_in_case(name, position): value
         for position, step in enumerate(use.steps)
         for name, value in step.arguments.items()
         if type(value) not in _GENERATORS
@@ -278,8 +256,7 @@ def _values(use: RecordedUse, oracles: Oracles) -> Values:
     # A function and its gradient go together, so either both are the notebook's or neither is.
     are_own = all(callback.text for callback in callbacks.values())
     for name, callback in callbacks.items():
-        stand_in = "" if are_own else callback.stand_in()
-        text = stand_in_text(stand_in) if stand_in else callback.text
+        text = callback.text if are_own else callback.stand_in() or callback.text
         if not text:
             raise Unjudgeable(
                 f"the function passed as {name} needs a solution, a test or much data"
@@ -288,11 +265,13 @@ def _values(use: RecordedUse, oracles: Oracles) -> Values:
     return values
 
 
-def _kind(value: Any) -> Hashable:
+def _kind(value: object) -> Hashable:
     if isinstance(value, np.ndarray):
         return "array", value.ndim
-    if isinstance(value, tuple | dict):
-        return type(value), tuple(value) if isinstance(value, dict) else len(value)
+    if isinstance(value, dict):
+        return type(value), tuple(value)
+    if isinstance(value, tuple):
+        return type(value), len(value)
     if isinstance(value, str) and PYTHON_NAME.fullmatch(value):
         return value
     return "float" if type(value) is int else type(value).__name__

@@ -13,16 +13,17 @@ from unittest import mock
 
 import numpy as np
 
+Routine = Callable[..., Any]
 # Takes a library's routine and its arguments, and returns another right result.
-Rival = Callable[..., Any]
+Variant = Callable[..., object]
 
 
 class Inapplicable(Exception):
-    """This rival cannot take the problem, which says nothing about the problem."""
+    """This variant cannot take the problem, which says nothing about the problem."""
 
 
-def _solver(name: str) -> Rival:
-    def solve(original: Callable[..., Any], problem: Any, *arguments: Any, **options: Any) -> Any:
+def _solver(name: str) -> Variant:
+    def solve(original: Routine, problem: object, *arguments: object, **options: object) -> object:
         try:
             return original(problem, solver=name)
         except sys.modules["cvxpy"].SolverError:
@@ -31,25 +32,26 @@ def _solver(name: str) -> Rival:
     return solve
 
 
-def _signs(first: int) -> Rival:
+def _signs(first: int) -> Variant:
     """Negate every other vector, from the ``first`` on."""
 
-    def decompose(original: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    def decompose(original: Routine, *arguments: object, **options: object) -> object:
         result = original(*arguments, **options)
-        if isinstance(result, tuple) and len(result) == 3:
+        if not isinstance(result, tuple):
+            return result
+        is_svd = len(result) == 3
+        if is_svd or original.__name__.endswith("qr"):
+            # The last factor's rows change too, so that the product stays the same.
             result[0][..., first::2] *= -1
-            result[2][..., first::2, :] *= -1
-        elif isinstance(result, tuple) and original.__name__.endswith("qr"):
-            result[0][..., first::2] *= -1
-            result[1][..., first::2, :] *= -1
-        elif isinstance(result, tuple):
+            result[-1][..., first::2, :] *= -1
+        else:
             result[1][..., first::2] *= -1
         return result
 
     return decompose
 
 
-def _reversed(original: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+def _reversed(original: Routine, *arguments: object, **options: object) -> object:
     result = original(*arguments, **options)
     if not isinstance(result, tuple):
         return np.flip(result, -1)
@@ -61,11 +63,11 @@ def _reversed(original: Callable[..., Any], *arguments: Any, **options: Any) -> 
 _CVXPY = [_solver(name) for name in ("CLARABEL", "HIGHS", "SCS", "OSQP")]
 _ITERATIVE = "minimize minimize_scalar linprog milp least_squares lsq_linear curve_fit root fsolve"
 # Routines that stop at a tolerance.
-SOLVERS: dict[str, list[Rival]] = {
+SOLVERS: dict[str, list[Variant]] = {
     "cvxpy.Problem.solve": _CVXPY,
     **{f"scipy.optimize.{name}": [] for name in _ITERATIVE.split()},
 }
-_DECOMPOSITIONS: dict[str, list[Rival]] = {
+_DECOMPOSITIONS: dict[str, list[Variant]] = {
     **{
         f"{library}.linalg.{name}": [_signs(0), _signs(1)]
         for library in ("numpy", "scipy", "torch")
@@ -76,19 +78,19 @@ _DECOMPOSITIONS: dict[str, list[Rival]] = {
     },
     **{f"{library}.linalg.eigvals": [_reversed] for library in ("numpy", "scipy")},
 }
-RIVALS = SOLVERS | _DECOMPOSITIONS
+VARIANTS = SOLVERS | _DECOMPOSITIONS
 
 
 @contextmanager
-def answering(routine: str, rival: Rival, names: dict[str, Any]) -> Iterator[None]:
-    """Let a rival answer for a routine, also where the globals ``names`` have imported it."""
+def replaced(routine: str, variant: Variant, names: dict[str, object]) -> Iterator[None]:
+    """Use a variant in a routine's place: in its library, and among the globals ``names``."""
     home, _, name = routine.rpartition(".")
     owner = pkgutil.resolve_name(home)
     original = getattr(owner, name)
 
     @functools.wraps(original)
-    def replacement(*arguments: Any, **options: Any) -> Any:
-        return rival(original, *arguments, **options)
+    def replacement(*arguments: object, **options: object) -> object:
+        return variant(original, *arguments, **options)
 
     imported = [key for key, value in names.items() if value is original]
     with mock.patch.object(owner, name, replacement):
@@ -100,17 +102,17 @@ def answering(routine: str, rival: Rival, names: dict[str, Any]) -> Iterator[Non
 
 
 @contextmanager
-def routines_used(names: dict[str, Any]) -> Iterator[set[str]]:
-    """Yield a set that gathers those of the ``RIVALS`` which are called meanwhile."""
+def routines_used(names: dict[str, object]) -> Iterator[set[str]]:
+    """Yield a set that gathers those of the ``VARIANTS`` which are called meanwhile."""
     used: set[str] = set()
 
-    def noting(routine: str, original: Callable[..., Any], *arguments: Any, **options: Any) -> Any:
+    def noting(routine: str, original: Routine, *arguments: object, **options: object) -> object:
         used.add(routine)
         return original(*arguments, **options)
 
     with ExitStack() as stack:
-        for routine in RIVALS:
+        for routine in VARIANTS:
             # A library that the lab has not imported need not be installed.
             if routine.rpartition(".")[0].removesuffix(".Problem") in sys.modules:
-                stack.enter_context(answering(routine, functools.partial(noting, routine), names))
+                stack.enter_context(replaced(routine, functools.partial(noting, routine), names))
         yield used
