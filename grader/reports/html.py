@@ -146,8 +146,9 @@ def _excerpt(place: Definition | None, code: Sequence[Source]) -> Markup:
 
 def _listing(text: str, first_line: int = 1) -> Markup:
     """Return code with line numbers, which copying it leaves out."""
-    lines = enumerate(printable(text).removesuffix("\n").split("\n"), first_line)
-    spans = "".join(f'<span data-line="{number}">{escape(line)}\n</span>' for number, line in lines)
+    escaped = str(escape(printable(text)))
+    lines = enumerate(escaped.removesuffix("\n").split("\n"), first_line)
+    spans = "".join(f'<span data-line="{number}">{line}\n</span>' for number, line in lines)
     return Markup(f'<pre class="listing">{spans}</pre>')
 
 

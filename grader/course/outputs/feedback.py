@@ -1,12 +1,10 @@
 """feedback.zip: each student's report, as their LMS takes it back, less what they may not read."""
 
-from collections.abc import Mapping
-from functools import partial
+from collections.abc import Callable, Mapping
 from pathlib import Path
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from grader.atomic import replacing, write_atomically
-from grader.course.outputs.rendering import student_page
 from grader.course.outputs.sheets import Notices
 from grader.course.record.folder import FEEDBACK, REPORT, Course, ResultsFolder
 from grader.course.record.log import Log
@@ -30,11 +28,13 @@ class Feedback:
     def path(self, student: Student) -> Path:
         return self._results.memory / "feedback" / student.folder
 
-    def write(self, student: Student, report: StudentReport) -> str:
+    def write(
+        self, student: Student, report: StudentReport, page_of: Callable[[StudentReport], str]
+    ) -> str:
         """Write a student's file. Return its name in the zip, or "" if they can have none."""
         if not self.shows_hidden_cases:
             report = without_hidden_cases(report, self._course.spec)
-        file = feedback_file(student, report, partial(student_page, for_class=False))
+        file = feedback_file(student, report, page_of)
         if file is None:
             return ""
         name, content = file

@@ -12,9 +12,15 @@ from grader.reports.report import StudentReport
 from grader.submission.writing import Block
 
 
-def student_page(report: StudentReport, *, for_class: bool) -> str:
-    """Return a report that needs no other file. One ``for_class`` links back to index.html."""
-    return templates().render("report.html", report=report, for_class=for_class)
+def student_page(report: StudentReport) -> str:
+    """Return a student's report as a page that needs no other file."""
+    return templates().render("report.html", report=report)
+
+
+def with_link_to_class(page: str) -> str:
+    """Return a student's page as the staff open it, from index.html."""
+    link = '<nav aria-label="Class"><a href="../../index.html" class="back">← The class</a></nav>'
+    return page.replace("<header>", f"{link}\n<header>", 1)
 
 
 @cache

@@ -15,7 +15,7 @@ from grader.atomic import write_atomically
 from grader.course.outputs.class_report import class_report
 from grader.course.outputs.dossier import Dossier
 from grader.course.outputs.feedback import Feedback
-from grader.course.outputs.rendering import student_page
+from grader.course.outputs.rendering import student_page, with_link_to_class
 from grader.course.outputs.sheets import Notices, grades_csv, replace_sheet
 from grader.course.outputs.student_row import StudentRow
 from grader.course.record.adjust_sheet import SheetRow, sheet_bytes
@@ -42,7 +42,7 @@ from grader.platforms.people import Directory
 from grader.reports.report import StudentReport
 from grader.reports.results_json import results_json
 from grader.reports.text import save_scripts
-from grader.reports.withholding import without_hidden_cases
+from grader.reports.withholding import without_hidden_cases, without_staff_notes
 from grader.submission.student import Student
 
 
@@ -90,8 +90,8 @@ class OutputWriter:
         if not written or (written.shows, written.files) != (shows, self._files(student)):
             report = dossier.with_work(self._results.attempt(student))
             row = dossier.row(report)
-            self._write_reports(report, student)
-            name = "" if row.is_fault else self._feedback.write(student, report)
+            self._write_results(report, student)
+            name = self._write_pages(report, student, with_feedback=not row.is_fault)
             written = _Written(shows, self._files(student), row, name)
             self._written[student.folder] = written
         return written.row
@@ -172,10 +172,22 @@ class OutputWriter:
         paths = [folder / REPORT, folder / RESULTS, self._feedback.path(student)]
         return digest([path.read_bytes() if path.is_file() else None for path in paths])
 
-    def _write_reports(self, report: StudentReport, student: Student) -> None:
+    def _write_pages(self, report: StudentReport, student: Student, *, with_feedback: bool) -> str:
+        """Write report.html and the student's feedback. Return the name of that in the zip."""
+        report = without_staff_notes(report)
+        if self._spec.visibility == "hidden":
+            report = without_hidden_cases(report, self._spec)
+        page = student_page(report)
+        write_atomically(self._results.folder(student) / REPORT, with_link_to_class(page).encode())
+
+        def page_of(shown: StudentReport) -> str:
+            # Most students fail no hidden case alone, so their feedback is the same page.
+            return page if shown == report else student_page(shown)
+
+        return self._feedback.write(student, report, page_of) if with_feedback else ""
+
+    def _write_results(self, report: StudentReport, student: Student) -> None:
         folder, spec, grade = self._results.folder(student), self._spec, report.grade
-        shown = without_hidden_cases(report, spec) if spec.visibility == "hidden" else report
-        write_atomically(folder / REPORT, student_page(shown, for_class=True).encode())
         if grade:
             save_scripts(grade, folder, hidden=True)
         if grade and grade.faults:

@@ -57,7 +57,7 @@ def test_every_field_is_shown_as_text(show, markup):
         overrides=[Mark("set", 1, 1, comment=text("why"))],
         documents=[text("document")],
     )
-    page = show(student_page(report, for_class=True))
+    page = show(student_page(report))
     shown = page.text_content("body")
     assert [field for field in fields if field not in shown] == []
     assert page.locator("blink").count() == 0
@@ -167,7 +167,7 @@ def test_maths_is_laid_out_as_in_jupyter_with_no_script(show, page):
     answers = {"why": [Block("markdown", proof)]}
     report = StudentReport("Ada Example", questions=[Mark("why", 2)], answers=answers)
     page.set_viewport_size({"width": 390, "height": 700})
-    show(student_page(report, for_class=False))
+    show(student_page(report))
     boxes = page.eval_on_selector_all(
         ".maths use", "all => all.map(use => use.getBoundingClientRect().toJSON())"
     )
@@ -185,7 +185,7 @@ $x^* \not\le \argmin_x \n{x} \not= \operatorname*{arg\,min} f \text{if $f$}$
 \begin{alignat}{2} a &= b \\[4pt] c &= \begin{dcases} 1 & x \end{dcases} \tag{1} \end{alignat}"""
     answers = {"why": [Block("markdown", proof)]}
     report = StudentReport("Ada Example", questions=[Mark("why", 2)], answers=answers)
-    page = show(student_page(report, for_class=False))
+    page = show(student_page(report))
     assert page.locator(".maths").count() == 3
     assert page.locator(".latex, [fill=red]").count() == 0
     # Spaces, and the invisible sign between a function and its argument, have no ink.
