@@ -14,8 +14,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from grader.assignment.nested import Labelled as Labelled
-from grader.assignment.nested import mapped
+from grader.assignment.nested import Labelled, mapped
 
 # A sparse matrix is compared and stored with its zeros.
 DENSE_ENTRIES = 4_000_000

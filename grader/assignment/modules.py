@@ -24,7 +24,7 @@ from grader.assignment.document import nearest
 from grader.assignment.folder import bundled_folder, bundled_root
 from grader.assignment.spec import PYTHON_NAME
 from grader.errors import UserError
-from grader.source.imports import imported_names as imported_names
+from grader.source.imports import imported_names
 from grader.source.inert import BUILTINS, inert_module
 from grader.source.lab.lab import Lab
 from grader.source.lab.placeholders import starter_cells

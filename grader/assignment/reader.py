@@ -10,8 +10,6 @@ import msgspec
 from msgspec import inspect
 
 from grader.assignment.borrowing import borrow_functions
-from grader.assignment.borrowing import lent_credit as lent_credit
-from grader.assignment.borrowing import lent_points as lent_points
 from grader.assignment.document import Document, Location, nearest, read_document, read_hint_files
 from grader.assignment.folder import SPEC_FILE, bundled_names
 from grader.assignment.lockfile import Lock

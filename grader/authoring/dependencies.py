@@ -15,10 +15,11 @@ import msgspec
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import digest, encode
-from grader.assignment.modules import Modules, imported_names
+from grader.assignment.modules import Modules
 from grader.assignment.spec import Function, Test, python_names
 from grader.assignment.staleness import ANSWER_FOLDERS, file_digest
 from grader.cases.answers import answers
+from grader.source.imports import imported_names
 from grader.source.needs import needed
 from grader.source.program import Source
 from grader.source.statements import Statement, statements_of

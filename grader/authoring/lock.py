@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from grader.assignment.assignment import Assignment, check_calls
+from grader.assignment.borrowing import lent_credit, lent_points
 from grader.assignment.case import Case, make_case
 from grader.assignment.folder import LOCK_FILE
 from grader.assignment.lockfile import (
@@ -21,7 +22,7 @@ from grader.assignment.lockfile import (
 )
 from grader.assignment.modules import Modules
 from grader.assignment.own_tests import without_own_tests
-from grader.assignment.reader import lent_credit, lent_points, spec_of
+from grader.assignment.reader import spec_of
 from grader.assignment.spec import Closeness, Expect, Test, python_names
 from grader.assignment.staleness import answer_files, file_digest, recipe
 from grader.authoring.credit import with_mistakes_results

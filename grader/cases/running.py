@@ -14,9 +14,7 @@ from typing import Any
 import numpy as np
 
 from grader.assignment.case import Case
-from grader.assignment.nested import identical
-from grader.assignment.nested import leaves as leaves
-from grader.assignment.nested import mapped as mapped
+from grader.assignment.nested import identical, leaves, mapped
 from grader.assignment.spec import Expect
 from grader.judge.attempt import Attempt, CheckRaised, Task, attempt, judge_outcome
 from grader.judge.returned import Wrong

@@ -9,9 +9,10 @@ from pathlib import Path
 from urllib.parse import unquote
 
 from grader.assignment.assignment import staff_files
-from grader.assignment.modules import Modules, imported_names
+from grader.assignment.modules import Modules
 from grader.draft.recording import Recording
 from grader.sandbox.packages import installed_names
+from grader.source.imports import imported_names
 from grader.source.lab.lab import Lab, Passage, is_marked
 from grader.source.lab.markers import SOLUTIONS, Role
 from grader.source.lab.read_own_tests import otter_test_files

@@ -5,8 +5,9 @@ import re
 import sys
 from importlib.util import find_spec
 
-from grader.assignment.modules import Modules, imported_names
+from grader.assignment.modules import Modules
 from grader.sandbox.packages import installed_names
+from grader.source.imports import imported_names
 from grader.source.inert import inert_module
 from grader.source.lab.lab import Lab
 from grader.source.lab.markers import Role

@@ -6,7 +6,8 @@ import re
 from collections.abc import Collection, Iterator, Sequence
 
 from grader.cases.drawing.ranges import Values
-from grader.source.lab.lab import Definition, Lab, Passage, last_line
+from grader.source.bindings import Definition
+from grader.source.lab.lab import Lab, Passage, last_line
 from grader.source.lab.markers import Cell, Role
 from grader.source.lab.placeholders import stripped_prose
 from grader.submission.writing import heading

@@ -165,9 +165,8 @@ def _copies_of_grading_files(assignment: Assignment, places: Mapping[bytes, str]
     for path in sorted(paths):
         place = places.get(path.read_bytes(), "")
         if path.stat().st_size and (file := _listed_file(place, assignment.files)):
-            yield f"{place} is a copy of {path.name}, which is for grading alone." + how_to_allow(
-                file
-            )
+            copy = f"{place} is a copy of {path.name}, which is for grading alone."
+            yield copy + how_to_allow(file)
     if ARRAYS_FILE in assignment.files:
         yield f"{ARRAYS_FILE} holds the hidden cases' arrays. Take it out of `files`."
 

@@ -12,20 +12,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.modules import imported_names
 from grader.assignment.spec import python_names
 from grader.assignment.staleness import answer_files
 from grader.gate import likeness
 from grader.gate.documents import OpenedFile
 from grader.gate.likeness import is_telling, spaced_tokens, without_comments
-from grader.source.lab.lab import (
-    Definition,
-    Lab,
-    assigned_names,
-    is_marked,
-    last_line,
-    top_level_nodes,
-)
+from grader.source.bindings import Definition
+from grader.source.imports import imported_names
+from grader.source.lab.lab import Lab, assigned_names, is_marked, last_line, top_level_nodes
 from grader.source.lab.markers import SOLUTIONS, Cell, Role
 from grader.source.lab.placeholders import runs_of
 

@@ -12,6 +12,8 @@ import msgspec
 
 # A notebook saves text whole, or as a list of lines.
 _Text = str | list[str]
+# A cell's attachments: by name, and then by media type, each picture in base64.
+Pictures = dict[str, dict[str, Any]]
 _Part = TypeVar("_Part")
 
 
@@ -34,12 +36,12 @@ class Output(msgspec.Struct):
 
 @dataclass(frozen=True)
 class SavedCell:
-    """``kind`` is "code", "markdown" or "raw". Each attachment has its data by media type."""
+    """``kind`` is "code", "markdown" or "raw"."""
 
     kind: str
     text: str
     metadata: dict[str, Any] = field(default_factory=dict)
-    attachments: dict[str, dict[str, object]] = field(default_factory=dict)
+    attachments: Pictures = field(default_factory=dict)
     outputs: list[Output] = field(default_factory=list)
     was_run: bool = False
 
@@ -76,7 +78,7 @@ def _cell(saved: _JsonCell) -> SavedCell:
         kind=saved.cell_type,
         text=joined(saved.source or "").replace("\r\n", "\n").replace("\r", "\n"),
         metadata=_as(dict[str, Any], saved.metadata),
-        attachments=_as(dict[str, dict[str, object]], saved.attachments),
+        attachments=_as(Pictures, saved.attachments),
         outputs=_as(list[Output], saved.outputs),
         was_run=saved.execution_count is not None or bool(saved.outputs),
     )

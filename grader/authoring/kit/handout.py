@@ -18,6 +18,7 @@ from grader.reports.html import Templates
 from grader.reports.text import points
 from grader.source.lab.lab import Lab
 from grader.source.lab.placeholders import shown_pictures, stripped_prose
+from grader.source.notebook import Pictures
 from grader.submission.writing import heading
 
 TEMPLATES = Path(__file__).with_name("templates")
@@ -30,9 +31,6 @@ ARRAY_TYPES = {
 }
 _DEFAULT_TOLERANCE = 1e-7
 _FREEDOMS = {"sign": "Either sign", "order": "Any order", "scale": "Any nonzero multiple"}
-
-# A cell's attachments: by name, and then by media type, each picture in base64.
-Pictures = dict[str, dict[str, str | list[str]]]
 
 
 class HandoutSection(NamedTuple):

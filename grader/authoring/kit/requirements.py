@@ -11,9 +11,9 @@ from packaging.utils import canonicalize_name
 from packaging.version import Version
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.modules import imported_names
 from grader.errors import UserError
 from grader.sandbox.packages import distributions_of, import_names, with_dependencies
+from grader.source.imports import imported_names
 
 DISTRIBUTION = "convex-grader"
 GRADESCOPE_TEMPLATES = Path(__file__).parent.with_name("gradescope_templates")

@@ -17,7 +17,6 @@ from grader.assignment.own_tests import with_tests_marked
 from grader.assignment.spec import Spec
 from grader.authoring.kit.handout import (
     TEMPLATES,
-    Pictures,
     array_types,
     function_section,
     is_class,
@@ -36,6 +35,7 @@ from grader.source.lab.own_tests import mark
 from grader.source.lab.placeholders import shown_pictures, starter_cells, stripped_prose
 from grader.source.lines import python_text
 from grader.source.needs import needed
+from grader.source.notebook import Pictures
 from grader.source.program import Source
 from grader.source.statements import Statement, statements_of
 from grader.submission.writing import PLACEHOLDER, heading

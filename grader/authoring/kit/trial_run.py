@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from importlib.util import decode_source
 
 from grader.assignment.assignment import Assignment
-from grader.assignment.modules import imported_names
 from grader.assignment.own_tests import solved_sources
 from grader.authoring.kit.starter import marked_cells, starter_modules
 from grader.errors import UserError
@@ -13,6 +12,7 @@ from grader.judge.grade import Grade
 from grader.judge.judge import Judge
 from grader.reports.text import failure_text
 from grader.sandbox.host import Sandbox
+from grader.source.imports import imported_names
 from grader.source.lab.lab import Lab
 from grader.source.program import Program, Source
 

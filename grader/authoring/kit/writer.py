@@ -51,13 +51,12 @@ def write_kit(assignment: Assignment, out: Path, *, update: bool = False) -> lis
     left = {str(out / name): data for name, data in earlier_files.items() if name not in files}
     refuse(leaks_in(assignment, files | starters | left, ours=[wheel.content]))
     try_solutions_and_starter(assignment)
-    kept = _write_starters(out, starters, update=update)
     for name, content in files.items():
         write_atomically(out / name, content)
     for path in out.glob("support/convex_grader-*.whl"):
         if path.name != wheel.file_name:
             path.unlink()
-    return kept
+    return _write_starters(out, starters, update=update)
 
 
 def _write_starters(out: Path, starters: dict[str, bytes], *, update: bool) -> list[str]:

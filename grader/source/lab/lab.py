@@ -8,8 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from types import CodeType
 
-from grader.source.bindings import Definition as Definition
-from grader.source.bindings import inner_statements
+from grader.source.bindings import Definition, inner_statements
 from grader.source.lab.markers import SOLUTIONS, Cell, Role, read_marked
 from grader.source.lines import python_text
 from grader.source.needs import needed

@@ -15,7 +15,7 @@ import yaml
 
 from grader.errors import UserError
 from grader.source.lines import indent_of
-from grader.source.notebook import SavedCell, parse_notebook
+from grader.source.notebook import Pictures, SavedCell, parse_notebook
 
 
 class Role(Enum):
@@ -54,7 +54,7 @@ class Cell:
     lines: tuple[str, ...]
     roles: tuple[Role, ...]
     part: Part | None = None
-    attachments: dict[str, dict[str, object]] = field(default_factory=dict)
+    attachments: Pictures = field(default_factory=dict)
     metadata: dict[str, Any] = field(default_factory=dict)
     # What it printed and returned when it was saved, or None if it had not been run.
     output: str | None = None

@@ -18,6 +18,7 @@ from grader.source.lab.lab import (
 )
 from grader.source.lab.markers import SOLUTIONS, Cell, Role
 from grader.source.lines import indent_of, python_text
+from grader.source.notebook import Pictures
 
 YOUR_CODE = "# YOUR CODE HERE"
 _UNWRITTEN = "raise NotImplementedError"
@@ -43,7 +44,7 @@ def stripped_prose(cell: Cell, placeholder: str) -> str:
     return "\n".join(lines)
 
 
-def shown_pictures(cell: Cell) -> dict[str, dict[str, object]]:
+def shown_pictures(cell: Cell) -> Pictures:
     """Return a cell's attachments, but for those that only a solution or a mark scheme showed."""
     text = unquote(stripped_prose(cell, ""))
     return {name: each for name, each in cell.attachments.items() if f"attachment:{name}" in text}
