@@ -1,6 +1,6 @@
 """What an assignment's own checks, symptoms and strategies import."""
 
-from grader.judge.returned import Wrong, show
+from grader.judge.return_types import Wrong, show
 from grader.judge.sampling import same_mean, unbiased, uniform
 from grader.problems import steps
 from grader.problems.oracle import Oracle, oracle

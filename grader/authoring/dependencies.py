@@ -18,7 +18,7 @@ from grader.assignment.case import digest, encode
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Function, Test, python_names
 from grader.assignment.staleness import ANSWER_FOLDERS, file_digest
-from grader.cases.answers import answers
+from grader.cases.known_answers import answers
 from grader.source.imports import imported_names
 from grader.source.needs import needed
 from grader.source.program import Source

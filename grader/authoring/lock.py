@@ -25,7 +25,6 @@ from grader.assignment.own_tests import without_own_tests
 from grader.assignment.reader import spec_of
 from grader.assignment.spec import Closeness, Expect, Test, python_names
 from grader.assignment.staleness import answer_files, file_digest, recipe
-from grader.authoring.credit import with_mistakes_results
 from grader.authoring.dependencies import (
     code_digest,
     code_files,
@@ -33,7 +32,8 @@ from grader.authoring.dependencies import (
     function_digest,
     rules_digest,
 )
-from grader.authoring.functions import (
+from grader.authoring.earned_credit import with_mistakes_results
+from grader.authoring.function_jobs import (
     FunctionJob,
     blaming,
     check_names,
@@ -42,13 +42,13 @@ from grader.authoring.functions import (
     for_each,
 )
 from grader.cases.added_cases import add_cases
-from grader.cases.answers import answers
+from grader.cases.case_maker import CaseMaker, seed_of
 from grader.cases.drawing.entries import named_value
 from grader.cases.first_cases import first_cases
 from grader.cases.guesses import table_passes
-from grader.cases.maker import CaseMaker, seed_of
-from grader.cases.running import trying
+from grader.cases.known_answers import answers
 from grader.cases.search import Search, search_seed
+from grader.cases.trusted_calls import trying
 from grader.errors import UserError
 from grader.judge.checks import is_close
 from grader.sandbox.in_process import InProcess
@@ -65,7 +65,7 @@ class _Locked:
     notes: list[str]
 
 
-class _Origin(NamedTuple):
+class _TestOrigin(NamedTuple):
     """What a test's cases come from: digests of its YAML and its Python, and the reference."""
 
     recipe: str
@@ -183,9 +183,9 @@ class _FunctionLocker:
         files = (file for file in self._old.files if file != self._assignment.spec.source)
         return {self._assignment.folder / file for file in files if not file.endswith(".py")}
 
-    def _origin(self, test: Test) -> _Origin:
+    def _origin(self, test: Test) -> _TestOrigin:
         drawn_from = recipe(self._assignment.spec, self._function, test)
-        return _Origin(
+        return _TestOrigin(
             drawn_from, code_digest(test, self._assignment.modules), self._function.reference
         )
 
@@ -211,7 +211,7 @@ class _FunctionLocker:
         current = {other.name for other in self._function.tests}
         return [old for title, old in self._before.items() if title not in current]
 
-    def _is_unchanged(self, test: Test, old: LockedTest, origin: _Origin) -> bool:
+    def _is_unchanged(self, test: Test, old: LockedTest, origin: _TestOrigin) -> bool:
         if old.recipe != origin.recipe:
             return False
         # Another release may digest the same files differently, so the files have the last word.

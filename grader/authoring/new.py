@@ -18,7 +18,7 @@ from grader.assignment.modules import Modules
 from grader.assignment.reader import json_schema, spec_of
 from grader.assignment.spec import python_names
 from grader.assignment.staleness import answer_files
-from grader.authoring.functions import counted
+from grader.authoring.function_jobs import counted
 from grader.authoring.lock import lock_assignment
 from grader.draft.writer import write_draft
 from grader.errors import UserError

@@ -11,22 +11,23 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
 from grader.assignment.document import nearest
 from grader.assignment.spec import TYPE_ONLY, Test
-from grader.authoring.credit import credit_faults
 from grader.authoring.dependencies import rules_digest
-from grader.authoring.functions import counted
+from grader.authoring.earned_credit import credit_faults
+from grader.authoring.function_jobs import counted
 from grader.authoring.kit.starter import starter_script
 from grader.authoring.symptoms import Symptoms
-from grader.cases.answers import Answer, answers
+from grader.cases.case_maker import CaseMaker, call_text
 from grader.cases.cover import Cover
 from grader.cases.faults import mistake_fault, mutant_faults
 from grader.cases.guesses import Guesser, table_passes
-from grader.cases.maker import CaseMaker, call_text
+from grader.cases.known_answers import Answer, answers
 from grader.cases.search import Search
 from grader.judge.attempt import Attempt, CheckRaised, Task, judge_outcome
 from grader.judge.grade import FunctionResult
 from grader.judge.hints import GENERAL_NAMES
-from grader.judge.judge import Host, Judge, callable_grading
-from grader.judge.returned import Wrong, show
+from grader.judge.hosting import Host
+from grader.judge.judge import Judge, callable_grading
+from grader.judge.return_types import Wrong, show
 from grader.reports.text import failure_text
 from grader.sandbox.outcome import Returned
 from grader.source.program import Program, Source

@@ -15,7 +15,7 @@ from grader.assignment.lockfile import refuse_sealed
 from grader.assignment.staleness import ANSWER_FOLDERS, answer_files
 from grader.atomic import write_atomically
 from grader.authoring.dependencies import function_digest
-from grader.authoring.functions import FunctionJob, blaming, check_names, counted, for_each
+from grader.authoring.function_jobs import FunctionJob, blaming, check_names, counted, for_each
 from grader.authoring.verdict import Verdict, Verifier
 from grader.cases.faults import MOST_SURVIVORS
 from grader.reports.text import printable

@@ -5,11 +5,12 @@ from dataclasses import dataclass, replace
 
 from grader.assignment.lockfile import Findings
 from grader.assignment.spec import Test
-from grader.cases.answers import Answer, answers
 from grader.cases.cover import Cover
 from grader.cases.faults import Fault, MistakeFault, mistake_fault, mutant_faults, telling_survivors
+from grader.cases.known_answers import Answer, answers
 from grader.cases.search import Search
-from grader.judge.judge import Host, Judge
+from grader.judge.hosting import Host
+from grader.judge.judge import Judge
 
 _MORE_SEARCHES = 4
 

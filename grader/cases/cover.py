@@ -12,8 +12,8 @@ from grader.cases.drawing.edges import EDGES
 from grader.cases.drawing.entries import Draw, Entry, in_turn
 from grader.cases.faults import Fault, GuessFault, MutantFault
 from grader.cases.guesses import Guesser
-from grader.cases.running import watch
 from grader.cases.search import Candidate, Search, Trial, search_seed
+from grader.cases.trusted_calls import watch
 
 # A test's edges: how many are public, with more for each further argument, and how many hidden.
 _PUBLIC_EDGES, _MORE_AN_ARGUMENT, _MOST_PUBLIC_EDGES, _HIDDEN_EDGES = 28, 8, 48, 16

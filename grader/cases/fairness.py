@@ -14,7 +14,7 @@ from grader.assignment.spec import Closeness
 from grader.cases.drawing.edges import LARGEST, NEAREST, SMALLEST
 from grader.cases.drawing.entries import Entry
 from grader.cases.drawing.ranges import Floats, Numbers, Outside, Ranges, Values
-from grader.cases.running import Exhausted, is_float, watching_calls
+from grader.cases.trusted_calls import Exhausted, is_float, watching_calls
 from grader.judge.checks import is_close, tolerances
 
 # Each says what is wrong with some draws.

@@ -7,12 +7,12 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from grader.assignment.lockfile import Survivor
-from grader.cases.answers import Answer, answers
 from grader.cases.drawing.entries import in_turn
 from grader.cases.guesses import Guesser
+from grader.cases.known_answers import Answer, answers
 from grader.cases.mutants.mutant import Mutable, Mutant
-from grader.cases.running import Caller, watch, watching_calls
 from grader.cases.search import Search, Trial
+from grader.cases.trusted_calls import Caller, watch, watching_calls
 from grader.judge.attempt import Attempt
 from grader.judge.hints import by_symptom
 from grader.sandbox.outcome import Returned

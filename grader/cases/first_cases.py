@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from grader.assignment.case import Case
 from grader.assignment.spec import Test
+from grader.cases.case_maker import BrokenPromise, CaseMaker, FailedAlternative, Unfair, seed_of
 from grader.cases.drawing.entries import Draw, Entry, in_turn
 from grader.cases.drawing.ranges import Values
-from grader.cases.maker import BrokenPromise, CaseMaker, FailedAlternative, Unfair, seed_of
 
 # For each case that is wanted: the draws to try at most, and to look through for their families.
 _DRAWS_A_CASE, _DRAWS_TO_SPREAD = 125, 5

@@ -10,8 +10,8 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
 from grader.assignment.nested import identical
 from grader.assignment.spec import Expect, Test
-from grader.cases.running import Caller
-from grader.judge.returned import show
+from grader.cases.trusted_calls import Caller
+from grader.judge.return_types import show
 
 _CONSTANTS: list[object] = [True, False, None, 0, 1, math.nan]
 _MOST_COPIED = 8

@@ -10,11 +10,11 @@ from typing import Any
 
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Closeness, Test
+from grader.cases.case_maker import NOT_FINITE
 from grader.cases.drawing.entries import SETTINGS, Entry
 from grader.cases.drawing.ranges import Outside, Values
 from grader.cases.fairness import Rounding, scale_fault
-from grader.cases.maker import NOT_FINITE
-from grader.cases.running import Exhausted, is_finite, plain, trying, watch
+from grader.cases.trusted_calls import Exhausted, is_finite, plain, trying, watch
 from grader.judge.checks import evaluate, is_close
 from grader.sandbox.seeding import seed_randomness
 

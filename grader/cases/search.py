@@ -14,12 +14,12 @@ from grader.assignment.lockfile import LockedTest
 from grader.assignment.modules import Modules
 from grader.assignment.nested import leaves
 from grader.assignment.spec import Expect, Test
+from grader.cases.case_maker import CaseMaker, seed_of
 from grader.cases.drawing.edges import ResultOf
 from grader.cases.drawing.entries import Draw, Entry, in_turn
-from grader.cases.maker import CaseMaker, seed_of
 from grader.cases.mutants.mutant import Mutable
-from grader.cases.running import Exhausted, is_finite, watch
-from grader.judge.returned import as_kind
+from grader.cases.trusted_calls import Exhausted, is_finite, watch
+from grader.judge.return_types import as_kind
 from grader.problems.oracle import Oracle
 
 # Draws for one function, but no fewer for a test.

@@ -13,7 +13,7 @@ from grader.cases.drawing.ranges import Values
 from grader.draft.invariants import FEW
 from grader.draft.oracles import Callback, OraclesModule
 from grader.draft.recording import RecordedCall, RecordedUse
-from grader.draft.values import Unjudgeable, is_plain
+from grader.draft.seen_values import Unjudgeable, is_plain
 
 _RESERVED = {*FACTS, *OUTCOME_NAMES, "public", "hidden", "where", "copy", "itertools", "np", "seen"}
 _GENERATORS = {np.random.Generator: "default_rng", np.random.RandomState: "RandomState"}

@@ -15,7 +15,7 @@ from grader.draft.call_patterns import CALLS_OPENING, CallPattern
 from grader.draft.invariants import ArgumentLimits, Invariants, Kept, SizesDrawn
 from grader.draft.oracles import OraclesModule
 from grader.draft.reference_profile import ReferenceProfile, profile_reference
-from grader.draft.values import (
+from grader.draft.seen_values import (
     Unjudgeable,
     checked_result,
     drawable,

@@ -17,9 +17,9 @@ import numpy as np
 from grader.assignment.modules import Modules
 from grader.assignment.nested import identical, mapped
 from grader.cases.drawing.ranges import Values
-from grader.cases.running import Exhausted, watch
+from grader.cases.trusted_calls import Exhausted, watch
 from grader.draft.oracles import Callback
-from grader.draft.values import is_plain, snapshot
+from grader.draft.seen_values import is_plain, snapshot
 from grader.source.execution import remember
 from grader.source.inert import Inert
 from grader.source.lab.lab import Lab, Passage

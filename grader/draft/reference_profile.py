@@ -13,7 +13,7 @@ from msgspec.structs import replace
 from grader.assignment.spec import Closeness
 from grader.cases.drawing.ranges import Values
 from grader.draft.library_variants import SOLVERS, VARIANTS, Inapplicable, replaced, routines_used
-from grader.draft.values import Unjudgeable, is_single_precision, nudged
+from grader.draft.seen_values import Unjudgeable, is_single_precision, nudged
 from grader.judge.checks import is_close
 from grader.sandbox.seeding import seed_randomness
 

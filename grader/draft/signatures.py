@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from grader.assignment.spec import PYTHON_NAME
 from grader.draft.call_patterns import TOLERANCE, CallPattern, name_in_case
 from grader.draft.proposal import Proposal
-from grader.draft.values import Unquoted
+from grader.draft.seen_values import Unquoted
 
 
 def signature_text(signature: inspect.Signature, node: ast.AST, proposal: Proposal) -> str:

@@ -16,7 +16,7 @@ from grader.assignment.folder import SPEC_FILE
 from grader.assignment.modules import Modules
 from grader.assignment.nested import leaves
 from grader.cases.drawing.ranges import Values
-from grader.cases.running import trying
+from grader.cases.trusted_calls import trying
 from grader.draft.call_patterns import CALLS_OPENING, call_patterns
 from grader.draft.invariants import ArgumentLimits, Kept
 from grader.draft.lab_files import copy_files
@@ -27,8 +27,8 @@ from grader.draft.own_tests import OwnTestsTrial
 from grader.draft.proposal import DraftTest, Proposal, Proposer
 from grader.draft.recording import Recording, record
 from grader.draft.reference_profile import ReferenceProfile, profile_reference
+from grader.draft.seen_values import CasesModule, Unjudgeable, checked_result, is_foreign, snapshot
 from grader.draft.signatures import kind_of, signature_text, stopping_tolerance
-from grader.draft.values import CasesModule, Unjudgeable, checked_result, is_foreign, snapshot
 from grader.draft.wording import points_of, promises_of, prompt_of, questions_of, title_of
 from grader.draft.yaml_text import DraftYaml, yaml_text
 from grader.errors import UserError

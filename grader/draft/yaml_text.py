@@ -34,7 +34,7 @@ class _OneLine:
     value: object
 
 
-class _Dumper(yaml.SafeDumper):
+class _DraftDumper(yaml.SafeDumper):
     def ignore_aliases(self, data: object) -> bool:
         return True
 
@@ -57,7 +57,7 @@ def yaml_text(data: Mapping[str, object], notes: list[str]) -> str:
     items = [textwrap.fill(note, 98, initial_indent="- ", subsequent_indent="  ") for note in notes]
     comments = textwrap.indent("\n".join(["For you to decide:", *items, ""]), "# ") if notes else ""
     text = yaml.dump(
-        _arranged(data), Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=1000
+        _arranged(data), Dumper=_DraftDumper, sort_keys=False, allow_unicode=True, width=1000
     )
     return comments + text
 

@@ -5,7 +5,7 @@ from contextlib import closing
 from dataclasses import dataclass
 from functools import cached_property
 from types import SimpleNamespace
-from typing import Any, Protocol
+from typing import Any
 
 import numpy as np
 
@@ -17,25 +17,13 @@ from grader.assignment.nested import mapped
 from grader.assignment.spec import TYPE_ONLY, Expect, Function, Signature, parse_signature
 from grader.errors import GraderFault
 from grader.judge.checks import at_precision, check, evaluate
-from grader.judge.returned import Wrong, as_kind
+from grader.judge.hosting import WorkerProtocol
+from grader.judge.return_types import Wrong, as_kind
 from grader.problems.oracle import Oracle
 from grader.sandbox import connection
 from grader.sandbox.outcome import Outcome, Raised, Returned, Stopped
 from grader.sandbox.protocol import Request
 from grader.sandbox.traces import DEFAULT_BUDGET, OverBudget, Served, Trace
-
-
-class Worker(Protocol):
-    def call(
-        self,
-        arguments: Sequence[object],
-        *,
-        seed: int,
-        seconds: float,
-        keywords: Sequence[str] = (),
-        through: AuthorsCall | None = None,
-    ) -> Outcome:
-        """``keywords`` names the last of the arguments."""
 
 
 class CheckRaised(GraderFault):
@@ -141,14 +129,19 @@ class Attempt:
 
 
 def attempt(
-    task: Task, expect: Expect, case: Case, worker: Worker, *, is_public: bool = False
+    task: Task, expect: Expect, case: Case, worker: WorkerProtocol, *, is_public: bool = False
 ) -> Attempt:
     (made,) = attempts(task, expect, [case], worker, is_public=is_public)
     return made
 
 
 def attempts(
-    task: Task, expect: Expect, cases: Sequence[Case], worker: Worker, *, is_public: bool = False
+    task: Task,
+    expect: Expect,
+    cases: Sequence[Case],
+    worker: WorkerProtocol,
+    *,
+    is_public: bool = False,
 ) -> Generator[Attempt, None, None]:
     """Judge the cases in turn, until one ends the worker. Closing this early may end it too.
 
@@ -179,7 +172,7 @@ def _request(task: Task, made: Attempt, is_public: bool) -> Request:
     return Request(arguments, case.seed, task.spec.seconds, by_keyword, through)
 
 
-def _outcomes(worker: Worker, requests: list[Request]) -> Generator[Outcome, None, None]:
+def _outcomes(worker: WorkerProtocol, requests: list[Request]) -> Generator[Outcome, None, None]:
     """Only a process of its own gains by being sent its calls together."""
     if isinstance(worker, connection.Worker):
         return worker.calls(requests)

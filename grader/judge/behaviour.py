@@ -12,7 +12,7 @@ from grader.assignment.spec import TYPE_ONLY, Closeness
 from grader.judge.attempt import Attempt, CheckRaised, Task, judge_outcome
 from grader.judge.checks import is_close, tolerances
 from grader.judge.relations import RELATIONS, Numbers, Relation, WrongPart, part_keys, with_parts
-from grader.judge.returned import Wrong
+from grader.judge.return_types import Wrong
 from grader.sandbox.outcome import Raised, Returned
 
 # Two ways to compute one wrong result differ by less than this.

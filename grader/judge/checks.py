@@ -15,7 +15,7 @@ from grader.assignment.modules import Modules
 from grader.assignment.nested import Labelled, leaves
 from grader.assignment.spec import PYTHON_NAME, Closeness, Expect
 from grader.judge.relations import equivalents
-from grader.judge.returned import Wrong, as_kind, show, show_apart
+from grader.judge.return_types import Wrong, as_kind, show, show_apart
 from grader.judge.sampling import same_mean, unbiased, uniform
 from grader.problems.tolerance import allowance, close, misses
 

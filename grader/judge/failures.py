@@ -9,8 +9,8 @@ from grader.judge.attempt import Attempt, Task
 from grader.judge.examples import example
 from grader.judge.figures import failure_figure
 from grader.judge.grade import Failure
-from grader.judge.returned import Wrong, show
-from grader.judge.unloaded import cause_detail, definition_details, first_cause
+from grader.judge.load_failures import cause_detail, definition_details, first_cause
+from grader.judge.return_types import Wrong, show
 from grader.sandbox.loading import Loading
 from grader.sandbox.outcome import BrokenRule, Outcome, Raised, Stopped
 

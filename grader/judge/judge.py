@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext, suppress
 from functools import cache, partial
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any
 
 from msgspec.structs import replace
 
@@ -12,24 +12,16 @@ from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
 from grader.assignment.spec import Test
 from grader.errors import GraderFault
-from grader.judge.attempt import Worker
 from grader.judge.grade import Failure, FunctionResult, Grade
-from grader.judge.loads import LoadedProgram, Session, better_of
+from grader.judge.hosting import Host, WorkerProtocol
+from grader.judge.load_failures import notes, with_origin
+from grader.judge.loads import LoadedProgram, better_of
 from grader.judge.own_tests import OwnTesting
 from grader.judge.runner import Runner
-from grader.judge.unloaded import notes, with_origin
 from grader.sandbox.in_process import InProcess, InProcessWorker
 from grader.sandbox.loading import Loading
 from grader.source.program import Program
 from grader.submission.answer import asked_by
-
-
-class Host(Protocol):
-    """Where student code runs: a Sandbox or, for trusted code, this process."""
-
-    def open(
-        self, program: Program, module_name: str, functions: Sequence[str]
-    ) -> AbstractContextManager[Session]: ...
 
 
 class Grading:
@@ -133,7 +125,9 @@ class _CallablesSession:
         self._functions = functions
         self.loading = Loading(dict.fromkeys(functions, "defined"))
 
-    def worker(self, function: str, forbidden: Sequence[str]) -> AbstractContextManager[Worker]:
+    def worker(
+        self, function: str, forbidden: Sequence[str]
+    ) -> AbstractContextManager[WorkerProtocol]:
         return nullcontext(InProcessWorker(self._functions[function], self._host))
 
 

@@ -1,30 +1,21 @@
 """A program is loaded for what each name needs and, if that costs points, from top to bottom."""
 
 import traceback
-from collections.abc import Sequence
-from contextlib import AbstractContextManager, ExitStack
+from contextlib import ExitStack
 from functools import partial
-from typing import Protocol
 
 from msgspec.structs import replace
 
 from grader.assignment.assignment import Assignment
 from grader.assignment.spec import Function
 from grader.errors import GraderFault
-from grader.judge.attempt import CheckRaised, Worker
+from grader.judge.attempt import CheckRaised
 from grader.judge.grade import Credit, Failure, FunctionResult, TestResult, total
+from grader.judge.hosting import SessionProtocol
+from grader.judge.load_failures import unloaded_result
 from grader.judge.runner import Runner
-from grader.judge.unloaded import unloaded_result
-from grader.sandbox import connection
-from grader.sandbox import session as sandboxed
-from grader.sandbox.loading import Loading
-
-
-class Session(Protocol):
-    @property
-    def loading(self) -> Loading: ...
-
-    def worker(self, function: str, forbidden: Sequence[str]) -> AbstractContextManager[Worker]: ...
+from grader.sandbox.connection import Worker
+from grader.sandbox.session import Session
 
 
 class LoadedProgram:
@@ -33,7 +24,7 @@ class LoadedProgram:
     ``home`` is the module from which examples import its functions, if any.
     """
 
-    def __init__(self, assignment: Assignment, session: Session, home: str) -> None:
+    def __init__(self, assignment: Assignment, session: SessionProtocol, home: str) -> None:
         self.loading = session.loading
         self._assignment, self._session, self._home = assignment, session, home
         self._results: dict[str, FunctionResult] = {}
@@ -68,7 +59,7 @@ class LoadedProgram:
         name, session = other.name, self._session
         function = self._assignment.spec.functions[name]
         is_callable = self.loading.functions[name] == "defined" and not function.variable
-        if not (is_callable and isinstance(session, sandboxed.Session)) or function.forbid:
+        if not (is_callable and isinstance(session, Session)) or function.forbid:
             return False
         for test, result in zip(function.tests, other.tests, strict=True):
             if not (failure := result.failure) or failure.problem == "skipped":
@@ -95,11 +86,11 @@ class LoadedProgram:
             and name not in self._results
             and _may_share(functions[name])
         ]
-        if len(names) < 2 or not isinstance(self._session, sandboxed.Session):
+        if len(names) < 2 or not isinstance(self._session, Session):
             return
         with ExitStack() as stack:
             worker = stack.enter_context(self._session.worker(names[0]))
-            if not isinstance(worker, connection.Worker):
+            if not isinstance(worker, Worker):
                 return
             sharing = names if worker.is_stateless else names[:1]
             runners = [stack.enter_context(self.runner(name)) for name in sharing]

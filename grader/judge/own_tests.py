@@ -8,7 +8,6 @@ import base64
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 from msgspec.structs import replace
 
@@ -16,6 +15,7 @@ from grader.assignment.assignment import Assignment, staff_files
 from grader.assignment.spec import Test
 from grader.errors import UserError
 from grader.judge.grade import Failure, FunctionResult, TestResult
+from grader.judge.hosting import Host
 from grader.judge.own_test_verdicts import request_for, verdict
 from grader.sandbox import limits
 from grader.sandbox.outcome import Outcome, Raised, Returned, Stopped
@@ -24,9 +24,6 @@ from grader.sandbox.worker.own_tests import KERNEL
 from grader.source.lab.own_tests import OwnTests, marks_in
 from grader.source.lines import source_lines
 from grader.source.program import Program, Source
-
-if TYPE_CHECKING:
-    from grader.judge.judge import Host
 
 # How editors and Jupyter's export begin a cell in a script.
 _CELL_START = re.compile(r"# ?%%|# In\[")
@@ -41,7 +38,7 @@ WITHHELD = Failure("this test is hidden, and runs when your work is graded", pro
 
 
 @dataclass(frozen=True)
-class _Statement:
+class _StudentStatement:
     position: int
     cell: Source
     line: int
@@ -51,7 +48,7 @@ class _Statement:
 
 
 # A step is a statement, the tests of a place, or None where a cell begins.
-_Step = _Statement | str | None
+_Step = _StudentStatement | str | None
 
 
 class _WorkerEnded(Exception):
@@ -61,7 +58,7 @@ class _WorkerEnded(Exception):
 class OwnTesting:
     """One submission's results on the own tests. Nothing is run until one is asked for."""
 
-    def __init__(self, assignment: Assignment, program: Program, host: "Host") -> None:
+    def __init__(self, assignment: Assignment, program: Program, host: Host) -> None:
         self._assignment, self._program, self._host = assignment, program, host
         self._own = assignment.spec.own_tests or OwnTests()
 
@@ -98,19 +95,19 @@ class OwnTesting:
         return self._public.errors[:_MOST_NOTES] if self._own.pieces else []
 
     @cached_property
-    def _public(self) -> "_Run":
-        run = _Run(self._assignment, self._own.for_students(), self._program, {})
+    def _public(self) -> "_OwnTestRun":
+        run = _OwnTestRun(self._assignment, self._own.for_students(), self._program, {})
         return run.finished(self._host)
 
     @cached_property
-    def _graded(self) -> "_Run":
+    def _graded(self) -> "_OwnTestRun":
         if not self._own.has_secrets:
             return self._public
-        run = _Run(self._assignment, self._own, self._program, dict(self._public.stopped))
+        run = _OwnTestRun(self._assignment, self._own, self._program, dict(self._public.stopped))
         return run.finished(self._host)
 
 
-class _Run:
+class _OwnTestRun:
     """One pass through a submission. ``stopped`` has the steps that ended a worker, and how."""
 
     def __init__(
@@ -135,7 +132,7 @@ class _Run:
         }
         self._cells = _restored(program, own)
 
-    def finished(self, host: "Host") -> "_Run":
+    def finished(self, host: Host) -> "_OwnTestRun":
         modules = {
             name.removesuffix(".py").replace("/", "."): Source(name, path.read_text("utf-8-sig"))
             for name, path in self._files.items()
@@ -172,7 +169,7 @@ class _Run:
             self._call(f"writing {name}", "write", name, content)
         unwritten_cell, told = None, 0
         for step in self._steps():
-            if not isinstance(step, _Statement) and self._own.seed is not None:
+            if not isinstance(step, _StudentStatement) and self._own.seed is not None:
                 self._call("seeding", "seed", self._own.seed, self._own.seed_variable)
             if isinstance(step, str):
                 self._test(step, self.errors[told:])
@@ -191,7 +188,7 @@ class _Run:
         for cell in self._cells:
             read = self._call(f"reading {cell.label}", "read", cell.label, cell.text)
             statements = [
-                _Statement(position, cell, line)
+                _StudentStatement(position, cell, line)
                 for position, line in enumerate(_line_numbers(read), count)
             ]
             steps += _steps_of(cell, statements)
@@ -213,7 +210,7 @@ class _Run:
                 self.failures.setdefault(piece.test, replace(failure, details=details))
 
 
-def _steps_of(cell: Source, statements: list[_Statement]) -> list[_Step]:
+def _steps_of(cell: Source, statements: list[_StudentStatement]) -> list[_Step]:
     """Return a cell's beginnings, statements and marks, in the order of their lines."""
     lines = source_lines(cell.text)
     starts = [0, *(n for n, line in enumerate(lines, 1) if _CELL_START.match(line))]

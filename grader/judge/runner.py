@@ -9,14 +9,15 @@ from itertools import product
 from grader.assignment.assignment import Assignment
 from grader.assignment.case import Case
 from grader.assignment.spec import Expect, Hint, Test
-from grader.judge.attempt import Attempt, CheckRaised, Task, Worker, attempt, attempts
+from grader.judge.attempt import Attempt, CheckRaised, Task, attempt, attempts
 from grader.judge.behaviour import Behaviour
 from grader.judge.credit import credit_for
 from grader.judge.failures import explain
 from grader.judge.figures import summary_figure
 from grader.judge.grade import Credit, Failure, FunctionResult, TestResult, total
 from grader.judge.hints import diagnose
-from grader.judge.returned import Wrong
+from grader.judge.hosting import WorkerProtocol
+from grader.judge.return_types import Wrong
 from grader.sandbox import connection
 from grader.sandbox.channel import Closing
 from grader.sandbox.loading import Loading
@@ -32,7 +33,7 @@ _UNASKED = Failure(
 
 
 ByTest = dict[str, list[Attempt]]
-NewWorker = Callable[[], AbstractContextManager[Worker]]
+NewWorker = Callable[[], AbstractContextManager[WorkerProtocol]]
 
 
 class Runner(Closing):
@@ -47,7 +48,7 @@ class Runner(Closing):
         self._loading = loading
         self._home = home
         self._stack = ExitStack()
-        self._worker: Worker | None = None
+        self._worker: WorkerProtocol | None = None
         self._borrowed: connection.Worker | None = None
         self._history: list[Attempt] = []
         # For each attempt, by id, the calls that its worker had served before it.
@@ -214,7 +215,7 @@ class Runner(Closing):
             self._worker = self._borrowed = None
         return done
 
-    def _current_worker(self) -> Worker:
+    def _current_worker(self) -> WorkerProtocol:
         if self._borrowed and self._borrowed.is_closed:
             self._worker = self._borrowed = None
         if self._borrowed:
@@ -223,7 +224,7 @@ class Runner(Closing):
             self._worker, self._history = self._stack.enter_context(self._new_worker()), []
         return self._worker
 
-    def _try(self, expect: Expect, case: Case, worker: Worker) -> Attempt:
+    def _try(self, expect: Expect, case: Case, worker: WorkerProtocol) -> Attempt:
         return attempt(self.task, expect, case, worker, is_public=case in self._open_cases)
 
     @cached_property

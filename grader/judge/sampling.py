@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from grader.judge.relations import Numbers
-from grader.judge.returned import Wrong, as_kind, show
+from grader.judge.return_types import Wrong, as_kind, show
 
 # For one check of one case. A submission meets at most a few hundred such checks.
 FALSE_ALARM = 1e-9

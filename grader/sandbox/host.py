@@ -25,7 +25,7 @@ if TYPE_CHECKING:
     from grader.sandbox.session import Session
 
 
-class Confinement(Protocol):
+class ConfinementProtocol(Protocol):
     """What makes a sandbox confine its workers. It is handed in, so that kits need not carry it."""
 
     # The ways to confine that this system may have, best first, as ``Settings`` names them.
@@ -50,7 +50,7 @@ class Sandbox(Closing):
 
     def __init__(
         self,
-        confinement: Confinement | None = None,
+        confinement: ConfinementProtocol | None = None,
         *,
         packages: Sequence[str] = (),
         files: Mapping[str, Path] | None = None,

@@ -26,7 +26,7 @@ from grader.judge.grade import Failure
 from grader.judge.judge import Grading
 
 if TYPE_CHECKING:
-    from grader.cases.maker import CaseMaker
+    from grader.cases.case_maker import CaseMaker
 
 SPARE_FOLDER = "spare"
 _SHRINK_TRIALS = 200
@@ -65,9 +65,9 @@ class _Explorer:
         self._maker: CaseMaker | None = None
         if not assignment.lock.sealed_revision:
             # A kit carries only the part of grader.cases that draws.
-            from grader.cases import maker
+            from grader.cases import case_maker
 
-            self._maker = maker.CaseMaker(self._runner.task)
+            self._maker = case_maker.CaseMaker(self._runner.task)
         self.tried: set[str] = set()
 
     def spare_cases(self) -> Iterator[Failure | None]:

@@ -18,9 +18,10 @@ from grader.assignment.spec import Test
 from grader.atomic import write_atomically
 from grader.errors import UserError
 from grader.judge.grade import FunctionResult, Grade
-from grader.judge.judge import Grading, Host, Judge
+from grader.judge.hosting import Host
+from grader.judge.judge import Grading, Judge
 from grader.reports.text import printable, score_table
-from grader.sandbox.host import Confinement, Sandbox
+from grader.sandbox.host import ConfinementProtocol, Sandbox
 from grader.sandbox.in_process import InProcess
 from grader.source.program import Program
 from grader.student.questions import questions_remark
@@ -32,7 +33,7 @@ if TYPE_CHECKING:
 
 
 # Returns a confinement under which no worker can read these paths. A kit has none.
-Confine = Callable[[Sequence[Path]], Confinement]
+Confine = Callable[[Sequence[Path]], ConfinementProtocol]
 
 
 class GradingPlugin:

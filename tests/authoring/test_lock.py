@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from grader.assignment.assignment import load_assignment
-from grader.authoring import functions
+from grader.authoring import function_jobs
 from grader.authoring.lock import lock_assignment
 from grader.errors import UserError
 
@@ -317,6 +317,6 @@ def test_processes_that_are_not_forked_give_the_same_lock(grader, own_assignment
     assert grader("lock", own_assignment).returncode == 0
     forked = path.read_bytes()
     path.unlink()
-    monkeypatch.setattr(functions, "START_METHOD", "spawn")
+    monkeypatch.setattr(function_jobs, "START_METHOD", "spawn")
     lock_assignment(own_assignment, print)
     assert path.read_bytes() == forked

@@ -7,7 +7,7 @@ import pytest
 
 from grader.assignment.modules import Modules
 from grader.cases.mutants.mutant import Mutable
-from grader.cases.running import Exhausted, watch
+from grader.cases.trusted_calls import Exhausted, watch
 
 V = np.array([3.0, -0.123456789, 3.0])
 

@@ -9,7 +9,7 @@ import pytest
 from grader.assignment.modules import Modules
 from grader.assignment.spec import Closeness, Expect
 from grader.judge.checks import check
-from grader.judge.returned import Wrong, as_kind
+from grader.judge.return_types import Wrong, as_kind
 from grader.sandbox.outcome import Opaque
 
 REFERENCE = Expect(reference=Closeness())

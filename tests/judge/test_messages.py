@@ -11,7 +11,7 @@ import pytest
 
 from grader.assignment.assignment import load_assignment
 from grader.assignment.folder import bundled_names
-from grader.cases.answers import answers
+from grader.cases.known_answers import answers
 from grader.judge.judge import Judge
 from grader.reports.text import failure_text, save_script
 from grader.sandbox.host import Sandbox

@@ -18,7 +18,7 @@ from grader.assignment.folder import SPEC_FILE
 from grader.assignment.lockfile import Lock, LockedTest, refuse_sealed, write_lock
 from grader.assignment.modules import STARTER_FILE
 from grader.assignment.spec import Function, Test
-from grader.authoring.functions import check_names, check_passable
+from grader.authoring.function_jobs import check_names, check_passable
 from grader.authoring.kit.spare_cases import write_spares
 from grader.authoring.kit.wheel import Wheel, files_under
 from grader.cases.drawing.entries import strategy_names

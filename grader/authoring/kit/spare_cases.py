@@ -11,9 +11,9 @@ from grader.assignment.assignment import Assignment, load_assignment
 from grader.assignment.case import Case
 from grader.assignment.lockfile import Lock, LockedTest, write_lock
 from grader.assignment.spec import Test
-from grader.authoring.functions import FunctionJob, for_each
+from grader.authoring.function_jobs import FunctionJob, for_each
+from grader.cases.case_maker import CaseMaker
 from grader.cases.cover import within
-from grader.cases.maker import CaseMaker
 from grader.cases.search import Search
 from grader.student.explore import SPARE_FOLDER
 

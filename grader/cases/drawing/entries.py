@@ -35,7 +35,7 @@ from grader.cases.drawing.ranges import (
 from grader.problems.catalogue import FAMILIES
 
 
-class _Settings(msgspec.Struct):
+class _EntryOptions(msgspec.Struct):
     """What an entry may hold beside its ranges and strategies."""
 
     public: Count
@@ -48,7 +48,7 @@ class _Settings(msgspec.Struct):
     any_scale: bool | None = False
 
 
-_SETTING_TYPES = _Settings.__annotations__
+_SETTING_TYPES = _EntryOptions.__annotations__
 # What each takes, in the words of an error.
 SETTINGS = {
     **dict.fromkeys(["public", "hidden"], "a count from 0 to 500"),
@@ -318,8 +318,8 @@ def _is_a_range(description: object) -> bool:
     return description is not None
 
 
-def _read_settings(chosen: Values, test: Test) -> _Settings:
-    settings = _Settings(test.public, test.hidden)
+def _read_settings(chosen: Values, test: Test) -> _EntryOptions:
+    settings = _EntryOptions(test.public, test.hidden)
     for key, value in chosen.items():
         try:
             setattr(settings, key, msgspec.convert(value, _SETTING_TYPES[key], strict=False))

@@ -50,7 +50,7 @@ class _Place:
             getattr(self.parent, self.field)[self.index] = node
 
 
-class _Definition:
+class _EditableFunction:
     """One function with its syntax tree, whose calls and loops now count their steps."""
 
     def __init__(self, function: FunctionType, node: ast.FunctionDef, owner: str) -> None:
@@ -197,7 +197,7 @@ class Mutant:
     """``subject`` is what a test calls, and is the mutant while ``code`` is swapped in."""
 
     subject: object
-    definition: _Definition
+    definition: _EditableFunction
     place: _Place
     edit: Edit
 
@@ -248,7 +248,7 @@ class Mutable:
     def __init__(self, subject: object, staff_files: Collection[str] = ()) -> None:
         self.subject = subject
         self._graded = list(_functions_in(subject))
-        self._definitions: list[_Definition] = []
+        self._definitions: list[_EditableFunction] = []
         for function in _reached(self._graded, staff_files):
             with suppress(SyntaxError, ValueError):
                 self._definitions.append(_definition_of(function))
@@ -312,7 +312,7 @@ def _names_used(code: CodeType) -> Iterator[str]:
         yield from _names_used(inner)
 
 
-def _definition_of(function: FunctionType) -> _Definition:
+def _definition_of(function: FunctionType) -> _EditableFunction:
     code = function.__code__
     module = ast.parse("".join(linecache.getlines(code.co_filename)))
     classes = [node for node in module.body if isinstance(node, ast.ClassDef)]
@@ -321,5 +321,5 @@ def _definition_of(function: FunctionType) -> _Definition:
             if isinstance(node, ast.FunctionDef) and node.name == code.co_name:
                 first_line = min([node.lineno, *(each.lineno for each in node.decorator_list)])
                 if first_line == code.co_firstlineno:
-                    return _Definition(function, node, owner)
+                    return _EditableFunction(function, node, owner)
     raise ValueError("it is not defined at the top of its file or in a class")

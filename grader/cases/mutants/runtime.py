@@ -10,9 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from grader.cases import running
+from grader.cases import trusted_calls
 
-step = running.watch.step
+step = trusted_calls.watch.step
 _NUMBER = ({"floats"}, {"whole"})
 # What each watched place of the code has held: "floats", "whole", "items", "numbers", "text"
 # or "vector".
@@ -168,7 +168,7 @@ def but_last(items: Iterable[object]) -> Iterable[object]:
 
 def within_passes(count: int) -> bool:
     """Whether a loop that asks this before each pass has made fewer passes in this call."""
-    if _passes["call"] != running.watch.calls:
-        _passes.update(call=running.watch.calls, made=0)
+    if _passes["call"] != trusted_calls.watch.calls:
+        _passes.update(call=trusted_calls.watch.calls, made=0)
     _passes["made"] += 1
     return _passes["made"] <= count

@@ -36,7 +36,7 @@ DISPUTED = Flag(
 )
 
 
-class _Verdict(NamedTuple):
+class _GradingOutcome(NamedTuple):
     """What grading made of the work, before any marks."""
 
     status: str
@@ -78,7 +78,7 @@ class Dossier:
     def report(self) -> StudentReport:
         """Their report without their code and answers, which take far longer to read."""
         student, spec, score = self.student, self._spec, self.score
-        status, reason, grade = self._verdict
+        status, reason, grade = self._outcome
         flags = [*score.flags, *self._idle_choice()]
         is_ruled = any(ruling.column == "score" for ruling in self.own)
         if self.stored and self.stored.is_disputed and not is_ruled:
@@ -149,7 +149,7 @@ class Dossier:
 
     @cached_property
     def score(self) -> Score:
-        student, grade = self.student, self._verdict.grade
+        student, grade = self.student, self._outcome.grade
         changed = [
             ruling
             for ruling in self.rulings
@@ -159,22 +159,22 @@ class Dossier:
         return score_of(self._spec, grade, timing, self.rulings, changed)
 
     @cached_property
-    def _verdict(self) -> _Verdict:
+    def _outcome(self) -> _GradingOutcome:
         stored = self.stored
         if stored is None and self.student.sent_nothing:
-            return _Verdict("missing", "Nothing was handed in.")
+            return _GradingOutcome("missing", "Nothing was handed in.")
         if stored is None:
             reason = "The work is not on record. Grade it, or use `grader remove`."
-            return _Verdict(GRADER_ERROR, reason)
+            return _GradingOutcome(GRADER_ERROR, reason)
         if stored.fault:
             reason = f"The grader failed, through no fault of this work: {stored.fault}"
-            return _Verdict(GRADER_ERROR, reason)
+            return _GradingOutcome(GRADER_ERROR, reason)
         grade = stored.candidates.get(self._chosen_file, stored.grade)
         if grade and self._is_stale:
             grade = replace(grade, functions=[f for f in grade.functions if _fits(f, self._spec)])
         if self._chosen_file:
-            return _Verdict("graded", "", grade)
-        return _Verdict(stored.status, stored.reason, grade)
+            return _GradingOutcome("graded", "", grade)
+        return _GradingOutcome(stored.status, stored.reason, grade)
 
     @property
     def _is_stale(self) -> bool:
@@ -198,7 +198,7 @@ class Dossier:
     @cached_property
     def _decisions(self) -> dict[str, Ruling]:
         """The decisions on the groups that their answers are in, by function."""
-        grade = self._verdict.grade
+        grade = self._outcome.grade
         functions = grade.functions if grade else []
         decisions = {each.name: self._decision(each) for each in functions if not each.fault}
         return {name: ruling for name, ruling in decisions.items() if ruling}

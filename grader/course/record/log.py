@@ -38,7 +38,7 @@ from grader.submission.student import Student
 LOG_FORMAT = 2
 
 
-class _File(Struct):
+class _StoredLog(Struct):
     """rulings.json."""
 
     format: int
@@ -154,23 +154,23 @@ def _read_once(results: ResultsFolder, version: tuple[int, ...]) -> Log:
 def editing(results: ResultsFolder, *, unless_damaged: bool = True) -> Iterator[Log]:
     """Yield the log as it is now. If the block ends normally, what it added is on disk."""
     with results.lock():
-        before: _File | None
+        before: _StoredLog | None
         try:
             log = _read(results)
-            before = _File(LOG_FORMAT, list(log.entries), dict(log.given))
+            before = _StoredLog(LOG_FORMAT, list(log.entries), dict(log.given))
         except DamagedRulings:
             if unless_damaged:
                 raise
             log, before = Log([], {}), None
         yield log
-        after = _File(LOG_FORMAT, log.entries, log.given)
+        after = _StoredLog(LOG_FORMAT, log.entries, log.given)
         if after != before:
             results.write_twin(LOG, after)
 
 
 def _read(results: ResultsFolder) -> Log:
     try:
-        file = results.read_twin(LOG, _File, newest=LOG_FORMAT) or _File(LOG_FORMAT)
+        file = results.read_twin(LOG, _StoredLog, newest=LOG_FORMAT) or _StoredLog(LOG_FORMAT)
         if file.format < LOG_FORMAT:
             return Log(*upgrade.rulings_as_entries(results))
     except Damaged as damage:

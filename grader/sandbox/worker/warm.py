@@ -29,7 +29,7 @@ from grader.sandbox.worker.threads import prepare_threads
 from grader.source.program import LOADING_SEED
 
 
-class Confiner(Protocol):
+class ConfinerProtocol(Protocol):
     def prepare(self, scratch: str) -> Callable[[], None]:
         """Return what a newly forked worker calls to confine itself to ``scratch``."""
 
@@ -96,7 +96,7 @@ class _Nursery:
     def __init__(self, settings: Settings, library_folders: tuple[str, ...]) -> None:
         self._settings = settings
         self._children: set[int] = set()
-        self._confiner: Confiner | None = None
+        self._confiner: ConfinerProtocol | None = None
         self._obstacle = ""
         # This comes before the packages, which may start threads that namespaces do not allow.
         if settings.confiner:

@@ -9,16 +9,16 @@ from functools import cached_property, partial
 
 from grader.assignment.case import Case, digest, make_case
 from grader.assignment.spec import TYPE_ONLY, Closeness, Expect, Test
-from grader.cases.answers import answers
 from grader.cases.drawing.entries import Draw, Entry, named_value
 from grader.cases.drawing.ranges import Outside, Values
 from grader.cases.fairness import UNSTABLE, Rounding, scale_fault
+from grader.cases.known_answers import answers
 from grader.cases.measurements import PROMISES
-from grader.cases.running import Caller, Exhausted, is_finite, plain, trying
+from grader.cases.trusted_calls import Caller, Exhausted, is_finite, plain, trying
 from grader.errors import UserError
 from grader.judge.attempt import Task
 from grader.judge.checks import compare, evaluate
-from grader.judge.returned import Wrong, as_kind, show
+from grader.judge.return_types import Wrong, as_kind, show
 from grader.problems.oracle import Oracle
 
 NOT_FINITE = "have no finite answer"

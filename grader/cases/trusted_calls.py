@@ -17,7 +17,7 @@ from grader.assignment.case import Case
 from grader.assignment.nested import identical, leaves, mapped
 from grader.assignment.spec import Expect
 from grader.judge.attempt import Attempt, CheckRaised, Task, attempt, judge_outcome
-from grader.judge.returned import Wrong
+from grader.judge.return_types import Wrong
 from grader.sandbox.in_process import InProcessWorker
 from grader.sandbox.outcome import Returned
 from grader.sandbox.seeding import randomness_restored, seed_randomness

@@ -11,8 +11,9 @@ from grader.judge.attempt import Attempt, CheckRaised, Task, attempt
 from grader.judge.behaviour import Behaviour, Sketch, sketch
 from grader.judge.credit import is_a_variant
 from grader.judge.grade import FunctionResult
-from grader.judge.judge import Host, Judge
-from grader.judge.returned import show
+from grader.judge.hosting import Host
+from grader.judge.judge import Judge
+from grader.judge.return_types import show
 from grader.sandbox.in_process import InProcessWorker
 from grader.source.program import Program
 

@@ -27,8 +27,8 @@ from grader.assignment.case import Case
 from grader.assignment.document import Document, Location, read_document
 from grader.assignment.folder import SPEC_FILE
 from grader.assignment.spec import Expect, python_names
-from grader.cases.maker import call_text, rejected
-from grader.cases.running import Caller, trying
+from grader.cases.case_maker import call_text, rejected
+from grader.cases.trusted_calls import Caller, trying
 from grader.errors import GraderFault, UserError
 from grader.judge.attempt import Task, attempt
 from grader.sandbox.host import Sandbox

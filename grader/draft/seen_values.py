@@ -11,7 +11,7 @@ import numpy as np
 from grader.assignment import foreign
 from grader.assignment.foreign import Foreign
 from grader.assignment.nested import leaves, mapped
-from grader.cases.running import is_finite, plain
+from grader.cases.trusted_calls import is_finite, plain
 
 # Longer arrays are saved as files, and longer lists are kept out of the YAML.
 _MOST_WRITTEN, _MOST_IN_YAML = 200, 12
