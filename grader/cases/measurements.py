@@ -5,20 +5,15 @@ Several of them amount to an answer, so none of this goes into a kit.
 
 import itertools
 from collections.abc import Callable
-from contextlib import suppress
 from fractions import Fraction
-from functools import reduce
-from types import SimpleNamespace
 
 import numpy as np
 
 from grader.problems.oracle import Oracle
 from grader.problems.plain import Array
-from grader.problems.tolerance import close
 
 # An inequality is clearly broken where it fails by this share of the function's size.
 CLEAR_MARGIN = 1e-3
-_FEW_POINTS = 100
 
 
 def exactly_psd(H: Array) -> bool:
@@ -49,37 +44,7 @@ def uniform_points(lo: Array, hi: Array, count: int, seed: int = 0) -> Array:
 
 def values_at(f: Oracle, points: Array) -> Array:
     """Return the oracle's value at each row."""
-    if f.scalar and len(points) > _FEW_POINTS:
-        with suppress(Exception), np.errstate(all="raise", under="ignore"):
-            values = _all_at_once(f, points)
-            # Only a formula that treats each point by itself means the same on whole columns.
-            ends = [0, -1]
-            if close(values[ends], values_at(f, points[ends]), rtol=1e-12):
-                return values
     return np.array(list(map(f.function, points.tolist() if f.scalar else points)), float)
-
-
-def _all_at_once(f: Oracle, points: Array) -> Array:
-    """Run a scalar formula with a column for each coordinate, which is many times quicker."""
-
-    def stacked(entries: object, dtype: type = float) -> Array:
-        if isinstance(entries, list):
-            return np.stack([stacked(entry) for entry in entries], axis=1)
-        return np.broadcast_to(np.asarray(entries, float), len(points))
-
-    def hypot(*entries: Array) -> Array:
-        return reduce(np.hypot, entries, np.zeros(len(points)))
-
-    names = {
-        "np": SimpleNamespace(array=stacked, log=np.log, logaddexp=np.logaddexp, sign=np.sign),
-        "math": SimpleNamespace(exp=np.exp, sin=np.sin, cos=np.cos, tanh=np.tanh, hypot=hypot),
-        "max": lambda left, right: np.maximum(left, right),
-        "float": stacked,
-        **f.constants,
-    }
-    exec(f.code, names)
-    values = names[f.name](list(np.ascontiguousarray(points.T)))
-    return np.array(np.broadcast_to(values, (len(points), *f.shape)), float)
 
 
 def size_on_box(f: Oracle, lo: Array, hi: Array) -> float:
