@@ -117,7 +117,8 @@ def grade_class(options: GradeOptions) -> bool:
     for line in _summary([row for _, row in rows], ran_code, assignment.max_score, options.out):
         _say(line)
     _say_notices(notices)
-    _say_files(options.out, has_gradebook=gradebook is not None)
+    is_marked = all(row.status != UNMARKED for _, row in rows)
+    _say_files(options.out, has_gradebook=gradebook is not None, is_marked=is_marked)
     return not any(row.is_fault for _, row in rows)
 
 
@@ -341,11 +342,12 @@ def _say_notices(notices: Notices) -> None:
         _say(f"Sent nothing ({len(notices.sent_nothing)}): {'; '.join(notices.sent_nothing)}")
 
 
-def _say_files(out: Path, *, has_gradebook: bool) -> None:
+def _say_files(out: Path, *, has_gradebook: bool, is_marked: bool) -> None:
+    when = "" if is_marked else " after marking"
     if has_gradebook:
-        _say(f"To import: {out / GRADEBOOK}")
+        _say(f"To import{when}: {out / GRADEBOOK}")
     if (out / FEEDBACK).exists():
-        _say(f"To hand out: {out / FEEDBACK}")
+        _say(f"To hand out{when}: {out / FEEDBACK}")
     _say(f"Grades: {out / GRADES}")
     _say(f"Report: {out / INDEX}")
 

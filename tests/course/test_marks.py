@@ -101,6 +101,16 @@ def test_a_sheet_gives_marks_and_lateness_applies_to_the_whole(course):
         assert results["score"] == sum(entry["score"] for entry in results["tests"])
 
 
+def test_files_are_not_offered_as_ready_while_an_answer_waits_for_marks(course):
+    said = course.run("grade", course.assignment).output
+    assert "To import after marking:" in said
+    assert "To hand out after marking:" in said
+    marks = course.sheet("student,proof\nada,5\nbo,5\n")
+    said = course.run("grade", course.assignment, "--adjust", marks).output
+    assert "To import:" in said
+    assert "To hand out:" in said
+
+
 def test_sheets_gradebook_and_feedback_follow_marks_and_their_items(course):
     marking = Marking(course.out)
     mark(marking, "ada", "Expands the square", "Telescopes", comment="Well argued")
