@@ -16,7 +16,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from grader.assignment.nested import identical
 from grader.cases.drawing.ranges import Values, significant
+from grader.draft.seen_values import is_same
 
 _Array = NDArray[Any]
 
@@ -155,7 +157,7 @@ class Invariants:
 
     def _calls_like_the_first(self, names: list[str]) -> list[Values]:
         first = self._calls[0]
-        return [c for c in self._calls if all(_is_same(c[name], first[name]) for name in names)]
+        return [c for c in self._calls if all(is_same(c[name], first[name]) for name in names)]
 
     def _argument(self, name: str) -> object:
         sizes, rules = dict(self._sizes), list(self._rules)
@@ -239,7 +241,7 @@ class Invariants:
             return 1
         if seen not in self._sizes:
             parameters = self._calls[0]
-            equal = (p for p in parameters if _is_same([c[p] for c in self._calls], list(seen)))
+            equal = (p for p in parameters if identical(tuple(c[p] for c in self._calls), seen))
             letters = itertools.chain("ndmkpq", (f"n{number}" for number in itertools.count(1)))
             free = (n for n in letters if n not in parameters and n not in self._sizes.values())
             self._sizes[seen] = next(equal, None) or next(free)
@@ -306,7 +308,7 @@ def _structure(arrays: list[_Array]) -> Values:
 
 def _are_labels(arrays: list[_Array], distinct: _Array) -> bool:
     """Whether the entries name classes: two-way, or a few whole numbers that each come often."""
-    if set(distinct.tolist()) in ({0, 1}, {-1, 1}):
+    if len(distinct) == 2 and distinct.tolist() in ([0, 1], [-1, 1]):
         return True
     are_whole = bool((distinct == np.round(distinct)).all())
     are_repeated = all(a.ndim == 1 and a.size >= 2 * len(distinct) for a in arrays)
@@ -321,11 +323,6 @@ def _longest(value: object) -> int:
     if isinstance(value, np.ndarray):
         return max(value.shape, default=0)
     return len(value) if isinstance(value, list | tuple | str) else 0
-
-
-def _is_same(one: object, other: object) -> bool:
-    with np.printoptions(threshold=10**6, precision=17):
-        return one is other or repr(one) == repr(other)
 
 
 def _one_of(values: Sequence[object]) -> object:

@@ -12,14 +12,11 @@ from types import FunctionType
 from typing import Any
 from unittest import mock
 
-import numpy as np
-
 from grader.assignment.modules import Modules
-from grader.assignment.nested import identical, mapped
 from grader.cases.drawing.ranges import Values
 from grader.cases.trusted_calls import Exhausted, watch
 from grader.draft.oracles import Callback
-from grader.draft.seen_values import is_plain, snapshot
+from grader.draft.seen_values import is_same, snapshot
 from grader.source.execution import remember
 from grader.source.inert import Inert
 from grader.source.lab.lab import Lab, Passage
@@ -262,17 +259,5 @@ def _changed(use: RecordedUse) -> set[tuple[int, str]]:
         (position, name)
         for position, step in enumerate(use.steps)
         for name, before in step.arguments.items()
-        if not _is_unchanged(before, step.live[name])
+        if not is_same(before, snapshot(step.live[name]))
     }
-
-
-def _is_unchanged(before: object, now: object) -> bool:
-    """Compare a snapshot with the value that it was taken of, leaf by leaf."""
-    return identical(mapped(before, _comparable), mapped(snapshot(now), _comparable))
-
-
-def _comparable(leaf: object) -> object:
-    """Data is compared as text, in which nan equals itself. Other objects were never copied."""
-    if isinstance(leaf, np.ndarray):
-        return leaf
-    return repr(leaf) if is_plain(leaf) else id(leaf)

@@ -10,7 +10,7 @@ import numpy as np
 
 from grader.assignment import foreign
 from grader.assignment.foreign import Foreign
-from grader.assignment.nested import leaves, mapped
+from grader.assignment.nested import identical, leaves, mapped
 from grader.cases.trusted_calls import is_finite, plain
 
 # Longer arrays are saved as files, and longer lists are kept out of the YAML.
@@ -38,6 +38,21 @@ def is_plain(value: object) -> bool:
         else leaf is None or isinstance(leaf, int | float | complex | str | Foreign)
         for leaf in leaves(value)
     )
+
+
+def is_same(one: object, other: object) -> bool:
+    """Whether two snapshots hold the same data. Any other object is the same only as itself."""
+    return identical(mapped(one, _comparable), mapped(other, _comparable))
+
+
+def _comparable(leaf: object) -> object:
+    if isinstance(leaf, Foreign):
+        return leaf.kind, mapped(leaf.data, _comparable)
+    # Printing an array is slow, and leaves out the middle of a long one.
+    if isinstance(leaf, np.ndarray):
+        return leaf
+    # As text, nan equals itself.
+    return repr(leaf) if is_plain(leaf) else id(leaf)
 
 
 def is_foreign(value: object) -> bool:

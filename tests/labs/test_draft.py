@@ -338,6 +338,14 @@ def test_a_structure_that_cannot_be_drawn_stays_with_its_sizes(seen):
     assert (entry["n"], entry["k"], entry["y"]["array"]["shape"]) == (48, 2, ["n"])
 
 
+def test_long_arrays_that_differ_only_in_the_middle_are_told_apart():
+    centred = np.linspace(-1, 1, 1_000_001)
+    other = centred.copy()
+    other[[400_000, 600_000]] = other[[600_000, 400_000]]
+    calls = [{"a": centred, "k": 2}, {"a": other, "k": 3}, {"a": centred.copy(), "k": 4}]
+    assert Invariants(calls, SizesDrawn.ALL).entry()["k"] == {"choice": [2, 4]}
+
+
 def test_labels_that_were_in_order_by_chance_are_drawn_in_any():
     entry = Invariants([{"y": np.repeat([0, 1], 20)}], SizesDrawn.ALL).entry()
     assert entry["y"] == {"array": {"shape": ["n"], "choices": [0, 1]}}
