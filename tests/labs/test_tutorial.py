@@ -2,7 +2,6 @@
 
 import re
 import shutil
-import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -37,7 +36,8 @@ def decide_the_first_group(folder):
                 page.keyboard.type("7cDivide by the number of rows.\n")
                 page.get_by_text("descend: 1 student").wait_for()
         finally:
-            server.send_signal(signal.SIGINT)
+            # Not Ctrl-C, which every process ignores if the tests were started in the background.
+            server.terminate()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the tutorial's class is graded confined")
