@@ -1,6 +1,8 @@
 """Fixtures that run the installed commands as users do."""
 
+import os
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -37,6 +39,18 @@ def grader():
 @pytest.fixture(scope="session")
 def run_pytest():
     return _runner("pytest")
+
+
+@pytest.fixture(scope="session")
+def as_in_a_terminal():
+    """The ``preexec_fn`` for a command that a test stops with Ctrl-C."""
+
+    def prepare():
+        os.setsid()
+        # A shell that starts the tests in the background has them ignore Ctrl-C.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+    return prepare
 
 
 @pytest.fixture(scope="session")

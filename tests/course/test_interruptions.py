@@ -15,14 +15,8 @@ from grader.course.jobs import Died, run_tasks
 from grader.course.record.folder import ResultsFolder
 
 
-def as_in_a_terminal():
-    os.setsid()
-    # A shell that starts the tests in the background has them ignore Ctrl-C.
-    signal.signal(signal.SIGINT, signal.SIG_DFL)
-
-
 @pytest.fixture
-def start(course):
+def start(course, as_in_a_terminal):
     started = []
 
     def start(*options):

@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -19,11 +20,13 @@ def shown_lines(block):
     return [line for line in block.splitlines() if not line.strip().startswith(varying)]
 
 
-def decide_the_first_group(folder):
+def decide_the_first_group(folder, as_in_a_terminal):
     from playwright.sync_api import sync_playwright
 
     command = [Path(sys.executable).with_name("grader"), "mark", "results"]
-    with subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as server:
+    with subprocess.Popen(
+        command, cwd=folder, stdout=subprocess.PIPE, text=True, preexec_fn=as_in_a_terminal
+    ) as server:
         try:
             address = re.search(r"http://\S+/", server.stdout.readline())[0]
             with sync_playwright() as playwright:
@@ -36,12 +39,13 @@ def decide_the_first_group(folder):
                 page.keyboard.type("7cDivide by the number of rows.\n")
                 page.get_by_text("descend: 1 student").wait_for()
         finally:
-            # Not Ctrl-C, which every process ignores if the tests were started in the background.
-            server.terminate()
+            server.send_signal(signal.SIGINT)
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="the tutorial's class is graded confined")
-def test_the_tutorial_leads_to_the_gradebook_that_it_shows(root, tmp_path, seeded):
+def test_the_tutorial_leads_to_the_gradebook_that_it_shows(
+    root, tmp_path, seeded, as_in_a_terminal
+):
     tutorial = (root / "docs" / "tutorial.md").read_text("utf-8")
     folder = shutil.copytree(root / "examples" / "tutorial", tmp_path / "tutorial")
     printed = ""
@@ -61,6 +65,6 @@ def test_the_tutorial_leads_to_the_gradebook_that_it_shows(root, tmp_path, seede
 
     if not shutil.which("chromium"):
         pytest.skip("the step in the browser needs Chromium")
-    decide_the_first_group(folder)
+    decide_the_first_group(folder, as_in_a_terminal)
     (rows,) = blocks(tutorial, "csv")
     assert (folder / "results" / "gradebook.csv").read_text("utf-8").endswith(rows)
